@@ -1,0 +1,1 @@
+"""What every service stands on: settings, the bus, the database, the model client and telemetry."""

@@ -1,0 +1,103 @@
+"""NATS: typed messages, and the store of uploaded files."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+from uuid import UUID
+
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+from nats.errors import Error as NatsError
+from nats.js.errors import NotFoundError
+
+from shoutan_common.bus.streams import UPLOADS, declare_streams
+from shoutan_common.bus.subjects import ROUTES, ping_subject
+from shoutan_common.errors import NotFound
+from shoutan_common.logs import trace_id
+from shoutan_common.messages import Message
+from shoutan_common.settings import unreachable
+
+log = logging.getLogger(__name__)
+
+M = TypeVar("M", bound=Message)
+
+TRACE_HEADER = "Trace-Id"
+CONNECT_SECONDS = 3
+BUS_ERRORS = (NatsError, TimeoutError)
+
+
+class Bus:
+    def __init__(self, client: Client) -> None:
+        self.nats = client
+        self.jetstream = client.jetstream()
+
+    async def publish(self, message: Message) -> None:
+        """Return once JetStream has stored it. Services use `jobs.send`, which also survives an outage."""
+        route = ROUTES[type(message)]
+        headers = {TRACE_HEADER: trace_id.get() or message.id.hex}
+        payload = message.model_dump_json().encode()
+        await self.jetstream.publish(route.subject, payload, stream=route.stream, headers=headers)
+
+    async def watch(self, event: type[M], observer: Callable[[M], Awaitable[None]]) -> Subscription:
+        """See events as they pass, with no promise to see every one."""
+
+        async def observe(delivery: Msg) -> None:
+            await observer(event.model_validate_json(delivery.data))
+
+        return await self.nats.subscribe(ROUTES[event].subject, cb=observe)
+
+    async def is_answering(self, service: str) -> bool:
+        try:
+            await self.nats.request(ping_subject(service), timeout=2)
+        except BUS_ERRORS:
+            return False
+        return True
+
+    async def store_upload(self, upload_id: UUID, content: bytes) -> None:
+        store = await self.jetstream.object_store(UPLOADS)
+        await store.put(str(upload_id), content)
+
+    async def read_upload(self, upload_id: UUID) -> bytes:
+        store = await self.jetstream.object_store(UPLOADS)
+        try:
+            return (await store.get(str(upload_id))).data or b""
+        except NotFoundError:
+            raise NotFound("找不到上传的文件，请重新上传。") from None
+
+
+@asynccontextmanager
+async def open_bus(url: str) -> AsyncIterator[Bus]:
+    """Fail quickly if NATS is not there at first; afterwards, reconnect for ever."""
+    client = Client()
+    bus = Bus(client)
+
+    async def note_error(error: Exception) -> None:
+        log.log(logging.WARNING if client.is_connected else logging.DEBUG, "NATS: %r", error)
+
+    async def restore_streams() -> None:
+        log.warning("reconnected to NATS")
+        await declare_streams(bus.jetstream)  # A restarted server has lost its memory streams.
+
+    try:
+        async with asyncio.timeout(CONNECT_SECONDS):
+            await client.connect(
+                url.split(","),
+                error_cb=note_error,
+                reconnected_cb=restore_streams,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=1,
+            )
+    except (NatsError, OSError) as error:
+        raise unreachable("nats", url, client.last_error or error) from None
+    try:
+        try:
+            await declare_streams(bus.jetstream)
+        except BUS_ERRORS as error:
+            raise unreachable("nats", url, RuntimeError(f"JetStream is off or full ({error})")) from None
+        yield bus
+    finally:
+        with suppress(NatsError, OSError, RuntimeError):  # The server may have gone first.
+            await client.close()

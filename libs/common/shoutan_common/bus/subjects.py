@@ -1,0 +1,40 @@
+"""Every subject, its payload and who handles it."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from shoutan_common.messages import billing, chat, imports
+
+
+@dataclass(frozen=True)
+class Route:
+    subject: str
+    handler: str | None  # The one service that must handle it. Anyone may watch.
+
+    @property
+    def stream(self) -> str:
+        return self.subject.partition(".")[0]
+
+    @property
+    def consumer(self) -> str:
+        return self.subject.replace(".", "_")
+
+
+ROUTES: dict[type[BaseModel], Route] = {
+    chat.AnswerTurn: Route("jobs.chat", "chat"),
+    imports.ImportFile: Route("jobs.import", "extract"),
+    imports.ImportEnded: Route("events.import_ended", None),
+    billing.TokensSpent: Route("events.token_cost", "billing"),
+    billing.TurnEnded: Route("events.turn_ended", "billing"),
+}
+
+
+def answer_subject(turn_id: object) -> str:
+    """Carries one turn's events, as ready SSE frames."""
+    return f"answers.{turn_id}"
+
+
+def ping_subject(service: str) -> str:
+    """Answered by a service that can take work."""
+    return f"ping.{service}"

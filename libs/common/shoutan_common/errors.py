@@ -1,0 +1,44 @@
+"""Errors, sorted by who must act. Each message names its cause."""
+
+
+class ShoutanError(Exception):
+    """An error whose message is in Chinese and fit to show to a user."""
+
+    status = 500
+    retryable = False
+    retry_after: float | None = None
+
+
+class InvalidInput(ShoutanError):
+    status = 422
+
+
+class TooLarge(ShoutanError):
+    status = 413
+
+
+class Unauthorized(ShoutanError):
+    status = 401
+
+
+class Forbidden(ShoutanError):
+    status = 403
+
+
+class NotFound(ShoutanError):
+    status = 404
+
+
+class Conflict(ShoutanError):
+    status = 409
+
+
+class Unavailable(ShoutanError):
+    """Nobody need act: the same request may work later."""
+
+    status = 503
+    retryable = True
+
+
+class SetupError(Exception):
+    """The operator must act. The message is in English and says how."""

@@ -1,0 +1,85 @@
+"""The life of a job's row. The attempt number fences off a worker that has lost its lease."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Literal, NamedTuple
+from uuid import UUID
+
+from sqlalchemy import text
+
+from shoutan_common.db import Queries
+from shoutan_common.logs import trace_id
+from shoutan_common.messages import Message
+
+
+class Claim(NamedTuple):
+    id: UUID
+    subject: str
+    attempt: int
+
+
+class ClaimLost(Exception):
+    """The lease ran out and another worker has the job."""
+
+
+_INSERT = """
+    INSERT INTO jobs (id, subject, payload, trace_id, status, attempts, created_at, due_at)
+    VALUES (:id, :subject, CAST(CAST(:payload AS text) AS jsonb), :trace_id,
+"""
+_LATER = "now() + make_interval(secs => :seconds)"
+_HELD = "id = :id AND subject = :subject AND attempts = :attempt AND status = 'running'"
+
+_ADD = text(f"{_INSERT} 'queued', 0, now(), now()) ON CONFLICT DO NOTHING")
+# An upsert, because a message from an outside client has no row yet.
+_CLAIM = text(f"""
+    {_INSERT} 'running', 1, now(), {_LATER})
+    ON CONFLICT (id, subject) DO UPDATE
+        SET status = 'running', attempts = jobs.attempts + 1, due_at = excluded.due_at
+        WHERE jobs.ended_at IS NULL AND jobs.due_at <= now()
+    RETURNING attempts
+""")
+_RENEW = text(f"UPDATE jobs SET due_at = {_LATER} WHERE {_HELD}")
+_RELEASE = text(f"UPDATE jobs SET status = 'queued', error = :error, due_at = {_LATER} WHERE {_HELD}")
+_END = text(f"UPDATE jobs SET status = :status, error = :error, ended_at = now() WHERE {_HELD}")
+_HAS_ENDED = text("SELECT ended_at IS NOT NULL FROM jobs WHERE id = :id AND subject = :subject")
+_OVERDUE = text("""
+    SELECT payload, trace_id FROM jobs
+    WHERE subject = :subject AND ended_at IS NULL AND due_at < now() - make_interval(secs => :seconds)
+    ORDER BY due_at LIMIT 500
+""")
+
+
+def _columns(subject: str, message: Message) -> dict[str, Any]:
+    payload = message.model_dump_json()
+    return {"id": message.id, "subject": subject, "payload": payload, "trace_id": trace_id.get()}
+
+
+async def add(db: Queries, subject: str, message: Message) -> None:
+    await db.execute(_ADD, _columns(subject, message))
+
+
+async def claim(db: Queries, subject: str, message: Message, lease: float) -> Claim | None:
+    """None if the job has ended, is held by another worker, or is backing off."""
+    attempt = await db.value(_CLAIM, _columns(subject, message) | {"seconds": lease})
+    return Claim(message.id, subject, attempt) if attempt else None
+
+
+async def renew(db: Queries, claims: Collection[Claim], lease: float) -> None:
+    if claims:
+        await db.execute(_RENEW, [held._asdict() | {"seconds": lease} for held in claims])
+
+
+async def release(db: Queries, held: Claim, error: str, delay: float) -> None:
+    await db.execute(_RELEASE, held._asdict() | {"error": error, "seconds": delay})
+
+
+async def end(db: Queries, held: Claim, status: Literal["done", "failed"], error: str | None = None) -> None:
+    if not (await db.execute(_END, held._asdict() | {"status": status, "error": error})).rowcount:
+        raise ClaimLost
+
+
+async def has_ended(db: Queries, subject: str, job_id: UUID) -> bool:
+    return bool(await db.value(_HAS_ENDED, {"id": job_id, "subject": subject}))
+
+
+async def overdue(db: Queries, subject: str, seconds: float) -> Sequence[Any]:
+    return await db.rows(_OVERDUE, {"subject": subject, "seconds": seconds})

@@ -1,0 +1,1 @@
+"""The model client: one streaming path to any OpenAI-compatible provider, for every agent."""

@@ -1,0 +1,98 @@
+"""One model at one provider: sends a request and streams the reply."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+
+import httpx2
+import openai
+import orjson
+
+from shoutan_common.llm.endpoints import Endpoint
+from shoutan_common.llm.errors import KeyRejected, ModelDown, classify
+from shoutan_common.llm.profiles import Profile, profile_for, provider_at, provider_behind
+from shoutan_common.llm.reply import Reply
+from shoutan_common.llm.request import Request
+from shoutan_common.llm.transport import RestingTransport
+
+OnText = Callable[[str], Awaitable[None]]
+
+BATCH_SECONDS = 0.095  # The first text goes out at once, and the rest at most 100 ms apart.
+BACKLOG_BYTES = 32_768  # A read this large means that more is waiting.
+CONNECT_SECONDS = 10
+MAX_RETRY_AFTER = 600
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self.use_tools = True
+        self._profile: Profile | None = None
+        self._client = openai.AsyncOpenAI(
+            base_url=endpoint.base_url,
+            api_key=endpoint.key,
+            max_retries=0,  # The job runner retries, and each try is its own cost record.
+            http_client=httpx2.AsyncClient(transport=RestingTransport()),
+        )
+
+    async def profile(self) -> Profile:
+        if self._profile is None:
+            endpoint = self.endpoint
+            provider = endpoint.provider or provider_at(endpoint.base_url)
+            if provider is None:
+                owners: set[str] = set()
+                with suppress(KeyRejected):  # The call itself will say so.
+                    owners = await endpoint.model_owners()
+                provider = provider_behind(owners, endpoint.model)
+            self._profile = profile_for(provider, endpoint.model)
+        return self._profile
+
+    async def stream(self, request: Request, reply: Reply, on_text: OnText | None) -> None:
+        """Fill `reply`, which stays the caller's so that a failed call can still be costed."""
+        profile = await self.profile()
+
+        async def show() -> None:
+            if on_text and (text := reply.take_new_text()):
+                await on_text(text)
+
+        async with aclosing(await self._post(request, profile)) as response:
+            try:
+                async for data in response.aiter_bytes():
+                    try:
+                        reply.feed(data)
+                    finally:  # Text that came in the same read as an error is still shown.
+                        await show()
+                    if reply.ended:
+                        break
+                    if reply.text and not reply.finish_reason and len(data) < BACKLOG_BYTES:
+                        await response.extensions["rest"](BATCH_SECONDS)
+            except httpx2.TransportError as error:
+                raise ModelDown(str(error)) from None
+        reply.close()
+        await show()
+        reply.check(request.agent.output_cap)
+        if not reply.text and not reply.tool_calls:
+            if not (profile.answers_in_reasoning and reply.reasoning):
+                raise ModelDown("the reply was empty")
+            reply.text, reply.reasoning = reply.reasoning, ""
+            await show()
+
+    async def _post(self, request: Request, profile: Profile) -> httpx2.Response:
+        body = orjson.dumps(request.body(self.endpoint.model, profile, self.use_tools))
+        timeout = httpx2.Timeout(request.agent.silence, connect=CONNECT_SECONDS)
+        try:
+            return await self._client.post(
+                "/chat/completions",
+                content=body,
+                cast_to=httpx2.Response,
+                stream=True,
+                options={"timeout": timeout},
+            )
+        except openai.APIStatusError as error:
+            wait = error.response.headers.get("retry-after", "")
+            retry_after = min(int(wait), MAX_RETRY_AFTER) if wait.isdecimal() else None
+            raise classify(error.status_code, str(error.body), retry_after) from None
+        except (openai.APIConnectionError, httpx2.TransportError) as error:
+            raise ModelDown(str(error.__cause__ or error)) from None
+
+    async def close(self) -> None:
+        await self._client.close()

@@ -1,0 +1,39 @@
+"""The events of a streamed answer, as clients see them."""
+
+from typing import ClassVar
+from uuid import UUID
+
+from pydantic import BaseModel
+
+
+class AnswerEvent(BaseModel):
+    event: ClassVar[str]
+
+
+class TurnOpened(AnswerEvent):
+    event = "turn"
+    id: UUID
+
+
+class Card(AnswerEvent):
+    """Facts from the database. Each kind of card is a subclass."""
+
+    event = "card"
+    kind: str
+
+
+class Delta(AnswerEvent):
+    event = "delta"
+    text: str
+
+
+class Done(AnswerEvent):
+    event = "done"
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    coins: int = 0
+
+
+class Failed(AnswerEvent):
+    event = "error"
+    message: str

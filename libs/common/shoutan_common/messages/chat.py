@@ -1,0 +1,5 @@
+from shoutan_common.messages import Message
+
+
+class AnswerTurn(Message):
+    """Answer the turn that has this id."""
