@@ -1,0 +1,1 @@
+"""Tournaments: the rules as pure functions, and the queries that services share."""

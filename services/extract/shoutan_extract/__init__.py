@@ -1,0 +1,1 @@
+"""Turns what organisers upload into players and games."""

@@ -1,0 +1,1 @@
+"""The HTTP API. A feature is a folder; the `router` in its `routes.py` is served."""

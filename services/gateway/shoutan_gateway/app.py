@@ -1,0 +1,27 @@
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+
+from shoutan_common.runtime import Runtime
+from shoutan_gateway import problems
+from shoutan_gateway.body_limit import LimitBodies
+from shoutan_gateway.observe import ObserveRequests
+
+
+def create_app(runtime: Runtime) -> FastAPI:
+    app = FastAPI(
+        title="Shoutan",
+        version=version("shoutan"),
+        docs_url=None,  # These pages load their scripts from a CDN.
+        redoc_url=None,
+        exception_handlers=problems.HANDLERS,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.runtime = runtime
+    app.add_middleware(LimitBodies)
+    app.add_middleware(ObserveRequests)
+    for routes in sorted(Path(__file__).parent.glob("*/routes.py")):
+        app.include_router(import_module(f"{__package__}.{routes.parent.name}.routes").router)
+    return app

@@ -1,0 +1,83 @@
+"""Every error leaves as RFC 9457 problem details, in Chinese."""
+
+import logging
+import math
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from nats.errors import Error as NatsError
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from starlette.exceptions import HTTPException
+
+from shoutan_common.errors import ShoutanError
+from shoutan_common.logs import trace_id
+
+log = logging.getLogger(__name__)
+
+STATUS_DETAILS = {
+    400: "读不懂这个请求的内容。",
+    404: "没有这个地址。",
+    405: "这个地址不支持这种请求方法。",
+    413: "请求太大了：文件最多 10 MB，其他内容最多 1 MB。",
+}
+FAULTS = {
+    "missing": "必须填写",
+    "string_too_short": "不能为空",
+    "string_too_long": "最多 {max_length} 个字",
+    "greater_than_equal": "不能小于 {ge}",
+    "less_than_equal": "不能大于 {le}",
+    "literal_error": "只能是 {expected}",
+    "json_invalid": "不是有效的 JSON",
+}
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    body = {
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "detail": detail,
+        "trace_id": trace_id.get(),
+    }
+    return JSONResponse({"type": "about:blank"} | body, status, headers, "application/problem+json")
+
+
+async def _foreseen(request: Request, error: ShoutanError) -> JSONResponse:
+    headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
+    if error.retry_after:
+        headers["Retry-After"] = str(math.ceil(error.retry_after))
+    return problem(error.status, str(error), headers)
+
+
+async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+    def describe(fault: dict[str, Any]) -> str:
+        field = ".".join(part for part in fault["loc"][1:] if isinstance(part, str)) or "请求内容"
+        return f"{field}：{FAULTS.get(fault['type'], '格式不对').format_map(fault.get('ctx', {}))}"
+
+    return problem(422, "；".join(map(describe, error.errors()[:10])) + "。")
+
+
+async def _refused(request: Request, error: HTTPException) -> JSONResponse:
+    return problem(error.status_code, STATUS_DETAILS.get(error.status_code, error.detail), error.headers)
+
+
+async def _outage(request: Request, error: Exception) -> JSONResponse:
+    log.warning("a server is out of reach", extra={"cause": repr(error)})
+    return problem(503, "服务暂时不可用，请稍后再试。", {"Retry-After": "3"})
+
+
+async def _unforeseen(request: Request, error: Exception) -> JSONResponse:
+    return problem(500, "系统内部出错，请稍后再试。")
+
+
+HANDLERS: dict[Any, Any] = {
+    ShoutanError: _foreseen,
+    RequestValidationError: _invalid,
+    HTTPException: _refused,
+    **dict.fromkeys((OSError, NatsError, InterfaceError, OperationalError, PoolTimeout), _outage),
+    Exception: _unforeseen,
+}
