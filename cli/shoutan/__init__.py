@@ -1,0 +1,1 @@
+"""The `shoutan` command and the local launcher."""

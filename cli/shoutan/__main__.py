@@ -1,0 +1,3 @@
+from shoutan.main import main
+
+main()

@@ -1,0 +1,70 @@
+"""The gateway, as the commands call it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx2
+
+from shoutan_common.errors import NotFound, SetupError, ShoutanError
+from shoutan_common.settings import Settings
+
+
+class Api:
+    def __init__(self, http: httpx2.Client) -> None:
+        self._http = http
+
+    def get(self, path: str, **options: Any) -> Any:
+        return _checked(self._http.get(path, **options)).json()
+
+    def post(self, path: str, **options: Any) -> Any:
+        return _checked(self._http.post(path, **options)).json()
+
+    def events(self, path: str, **options: Any) -> Iterator[tuple[str, Any]]:
+        with self._http.stream("POST", path, **options) as response:
+            for event in httpx2.EventSource(_checked(response)):
+                yield event.event, json.loads(event.data)
+
+    def is_ready(self) -> bool:
+        try:
+            return self._http.get("/readyz").is_success
+        except httpx2.TransportError:
+            return False
+
+    def log_in(self, token: str) -> None:
+        self._http.headers["Authorization"] = f"Bearer {token}"
+
+    def log_in_as_admin(self, settings: Settings) -> None:
+        if settings.admin_token is None:
+            raise SetupError("SHOUTAN_ADMIN_TOKEN is not set. Set it, or start `shoutan up`.")
+        self.log_in(settings.admin_token.get_secret_value())
+
+
+@contextmanager
+def open_api(settings: Settings) -> Iterator[Api]:
+    try:
+        with httpx2.Client(base_url=settings.local_url, timeout=60, trust_env=False) as http:
+            yield Api(http)
+    except httpx2.TransportError as error:
+        raise SetupError(f"No answer from {settings.local_url} ({error}). Is `shoutan up` running?") from None
+
+
+def choose_tournament(tournaments: list[dict[str, Any]], wanted: str) -> str:
+    """The id of the one tournament with this id or name."""
+    matches = [each for each in tournaments if wanted in (each["id"], each["name"])]
+    if len(matches) == 1:
+        return str(matches[0]["id"])
+    choices = "".join(f"\n  {each['id']}  {each['name']}" for each in (matches or tournaments)[:20])
+    raise NotFound(
+        f"有几个赛事都叫“{wanted}”，请改用 id：{choices}" if matches else f"找不到赛事“{wanted}”。{choices}"
+    )
+
+
+def _checked(response: httpx2.Response) -> httpx2.Response:
+    if response.is_success:
+        return response
+    response.read()
+    if response.headers.get("content-type") == "application/problem+json":
+        raise ShoutanError(response.json()["detail"])
+    raise SetupError(f"{response.url} answered {response.status_code}. Is that Shoutan's port?")

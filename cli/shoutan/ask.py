@@ -1,0 +1,27 @@
+import sys
+
+from shoutan.api import choose_tournament, open_api
+from shoutan.launcher.home import running_settings
+from shoutan_common.errors import NotFound, ShoutanError
+
+
+def run_ask(question: str, tournament: str | None) -> None:
+    with open_api(running_settings()) as api:
+        published = api.get("/api/tournaments")
+        if not published:
+            raise NotFound("还没有已发布的赛事。")
+        tournament_id = choose_tournament(published, tournament or published[0]["id"])
+        api.log_in(api.post("/api/auth/guest")["token"])
+        conversation = api.post("/api/conversations", json={"tournament_id": tournament_id})["id"]
+
+        for event, data in api.events(
+            f"/api/conversations/{conversation}/messages", json={"content": question}
+        ):
+            if event == "delta":
+                print(data["text"], end="", flush=True)
+            elif event == "error":
+                raise ShoutanError(data["message"])
+            elif event == "done":
+                print(flush=True)
+                if data["coins"]:
+                    print(f"（内容由AI生成，花费 {data['coins']} 金币）", file=sys.stderr)

@@ -1,0 +1,91 @@
+"""The commands. Each imports its own code, so that `--help` and every service start quickly."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shoutan_common.errors import SetupError, ShoutanError
+
+app = typer.Typer(
+    help="Shoutan (手谈): a backend for amateur Go tournaments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+def up(demo: Annotated[bool, typer.Option("--demo", help="Load a made-up tournament.")] = False) -> None:
+    """Start the servers and every service on this machine. Ctrl-C stops them all."""
+    from shoutan.launcher.up import run_up
+
+    run_up(demo)
+
+
+@app.command()
+def run(name: Annotated[str, typer.Argument(help="The service, such as gateway or chat.")]) -> None:
+    """Run one service, for containers."""
+    from shoutan.services import load_service
+    from shoutan_common.settings import Settings
+
+    load_service(name).run(Settings.load())
+
+
+@app.command()
+def migrate() -> None:
+    """Bring the database up to date. `up` does this by itself."""
+    import asyncio
+
+    from shoutan_common.db.migrate import upgrade
+    from shoutan_common.settings import Settings
+
+    asyncio.run(upgrade(Settings.load().server_url("database")))
+
+
+@app.command()
+def parse(file: Annotated[Path, typer.Argument(help="A sheet.")]) -> None:
+    """Print as JSON what the importer reads from a file. Needs no server."""
+    from shoutan.parse import print_tables
+
+    print_tables(file)
+
+
+@app.command("import")
+def import_(
+    files: Annotated[list[Path], typer.Argument(help="The sheets.")],
+    tournament: Annotated[str, typer.Option("--tournament", "-t", help="The tournament's id or name.")],
+    create: Annotated[
+        bool, typer.Option("--create", help="Create the tournament if the name is new.")
+    ] = False,
+    publish: Annotated[bool, typer.Option("--publish", help="Publish the tournament afterwards.")] = False,
+    group: Annotated[str | None, typer.Option(help="The group, where the sheet does not say.")] = None,
+    round: Annotated[int | None, typer.Option(min=1, max=99, help="The round, likewise.")] = None,
+) -> None:
+    """Import sheets over NATS. Exits with 1 if any is not imported."""
+    from shoutan.batch import run_import
+
+    if not run_import(files, tournament, create=create, publish=publish, group=group, round_number=round):
+        raise typer.Exit(1)
+
+
+@app.command()
+def ask(
+    question: str,
+    tournament: Annotated[
+        str | None,
+        typer.Option("--tournament", "-t", help="Its id or name. By default, the newest published."),
+    ] = None,
+) -> None:
+    """Ask a question as a parent would."""
+    from shoutan.ask import run_ask
+
+    run_ask(question, tournament)
+
+
+def main() -> None:
+    try:
+        app(prog_name="shoutan")
+    except (SetupError, ShoutanError) as error:
+        sys.exit(str(error))
