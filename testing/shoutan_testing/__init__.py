@@ -1,0 +1,1 @@
+"""Fakes and fixtures for tests and benchmarks. Not part of the product or its wheel."""
