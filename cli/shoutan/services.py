@@ -6,7 +6,7 @@ from shoutan_common.errors import SetupError
 if TYPE_CHECKING:
     from shoutan_common.service import Service
 
-WORKERS = ("chat", "extract", "billing")
+WORKERS = ("chat", "extract", "ocr", "compress", "billing", "tutor", "notify")
 SERVICES = ("gateway", *WORKERS)
 
 

@@ -33,6 +33,14 @@ class Conflict(ShoutanError):
     status = 409
 
 
+class TooManyRequests(ShoutanError):
+    status = 429
+
+    def __init__(self, message: str, retry_after: float) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class Unavailable(ShoutanError):
     """Nobody need act: the same request may work later."""
 

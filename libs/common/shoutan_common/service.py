@@ -11,6 +11,7 @@ import uvloop
 from nats.aio.msg import Msg
 from prometheus_client import start_http_server
 
+from shoutan_common.bus.calls import Responder
 from shoutan_common.bus.subjects import ping_subject
 from shoutan_common.errors import SetupError
 from shoutan_common.jobs import Worker
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 class Service:
     name: str
     workers: Sequence[Worker[Any]] = ()
+    responders: Sequence[Responder[Any, Any]] = ()
     # Run in order before the service takes work. What they open goes on `runtime.cleanup`.
     startup: Sequence[Callable[[Runtime], Awaitable[None]]] = ()
     # Run beside the workers, and return once `runtime.stopping` is set.
@@ -37,9 +39,12 @@ class Service:
         runners = [Runner(runtime, worker) for worker in self.workers]
         for runner in runners:
             await runner.declare()
+        for responder in self.responders:
+            await responder.listen(runtime)
         await runtime.bus.nats.subscribe(ping_subject(self.name), cb=_pong)
         log.info("service started")
-        await asyncio.gather(*(runner.run() for runner in runners), *(task(runtime) for task in self.tasks))
+        tasks = [task(runtime) for task in self.tasks]
+        await asyncio.gather(runtime.stopping.wait(), *(runner.run() for runner in runners), *tasks)
         log.info("service stopped")
 
     def run(self, settings: Settings) -> None:

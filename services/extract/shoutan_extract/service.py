@@ -1,6 +1,15 @@
 from shoutan_common.jobs import Worker
 from shoutan_common.messages.imports import ImportFile
 from shoutan_common.service import Service
+from shoutan_extract import outlook
+from shoutan_extract.documents import workers as documents
 from shoutan_extract.importing import fail_import, import_file
 
-service = Service("extract", workers=[Worker(ImportFile, import_file, on_failure=fail_import, concurrency=2)])
+service = Service(
+    "extract",
+    workers=[
+        Worker(ImportFile, import_file, on_failure=fail_import, concurrency=2),
+        *outlook.WORKERS,
+        *documents.WORKERS,
+    ],
+)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from shoutan_common.messages import billing, chat, imports
+from shoutan_common.messages import billing, chat, documents, imports, ocr, tournaments, tutor
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,16 @@ class Route:
 
 ROUTES: dict[type[BaseModel], Route] = {
     chat.AnswerTurn: Route("jobs.chat", "chat"),
+    chat.CompressHistory: Route("jobs.compress", "compress"),
     imports.ImportFile: Route("jobs.import", "extract"),
+    tournaments.ComputeOutlook: Route("jobs.outlook", "extract"),
+    documents.ImportTournament: Route("jobs.tournament_import", "extract"),
+    documents.DigestRulebook: Route("jobs.digest", "extract"),
+    ocr.ReadPicture: Route("jobs.ocr", "ocr"),
+    tutor.AnswerLearner: Route("jobs.tutor", "tutor"),
+    tutor.GradeAttempt: Route("jobs.grade", "tutor"),
+    ocr.RecogniseText: Route("calls.ocr.text", "ocr"),
+    imports.RoundPublished: Route("events.round_published", "notify"),
     imports.ImportEnded: Route("events.import_ended", None),
     billing.TokensSpent: Route("events.token_cost", "billing"),
     billing.TurnEnded: Route("events.turn_ended", "billing"),

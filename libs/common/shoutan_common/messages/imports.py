@@ -25,3 +25,11 @@ class ImportEnded(Message):
     summary: str = ""
     warnings: list[str] = []
     error: str | None = None
+
+
+class RoundPublished(Message):
+    """A round's pairings went live, or changed."""
+
+    tournament_id: UUID
+    group_id: UUID
+    round: int

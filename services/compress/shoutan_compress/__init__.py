@@ -1,0 +1,1 @@
+"""Folds a conversation's older messages into a summary."""

@@ -1,0 +1,1 @@
+"""Tells followers when a round is published or corrected."""

@@ -1,0 +1,3 @@
+from shoutan_common.service import Service
+
+service = Service("ocr")

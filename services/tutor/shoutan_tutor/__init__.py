@@ -1,0 +1,1 @@
+"""The tutor: lessons, practice, diagnosis and plans."""
