@@ -106,12 +106,17 @@ def upgrade() -> None:
     op.create_table(
         "imports",
         sa.Column("id", sa.Uuid(), nullable=False),
-        sa.Column("tournament_id", sa.Uuid(), nullable=False),
+        sa.Column("tournament_id", sa.Uuid(), nullable=True),
+        sa.Column("kind", sa.String(), nullable=True),
         sa.Column("filename", sa.String(), nullable=False),
+        sa.Column("job", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
         sa.Column("status", sa.String(), nullable=False),
+        sa.Column("summary", sa.String(), nullable=False),
         sa.Column("warnings", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("error", sa.String(), nullable=True),
+        sa.Column("review", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("undone_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["tournament_id"], ["tournaments.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -186,6 +191,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("group_id", "number"),
     )
+    op.create_table(
+        "sources",
+        sa.Column("group_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Uuid(), nullable=False),
+        sa.Column("content", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["import_id"], ["imports.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("group_id", "position"),
+    )
+    op.create_index(op.f("ix_sources_import_id"), "sources", ["import_id"], unique=False)
     op.create_table(
         "turns",
         sa.Column("id", sa.Uuid(), nullable=False),
