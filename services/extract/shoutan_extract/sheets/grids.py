@@ -28,3 +28,14 @@ def load_grids(content: bytes, filename: str) -> list[Grid]:
 
 def _text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+class NoText(InvalidInput):
+    """A picture or a scanned PDF, which needs OCR."""
+
+
+def decode_text(content: bytes) -> str | None:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return None
