@@ -1,16 +1,65 @@
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from pydantic import BaseModel
 
-from shoutan_common.messages import Call, Message
+from shoutan_common.messages import Call, Message, Text
+
+# "auto" is the local engine, and then the vision model, if there is one, when that is unsure.
+Engine = Literal["auto", "local", "vision"]
+
+SURE = 0.9  # A cell read with less confidence is doubtful.
+
+
+class Box(NamedTuple):
+    """A place in the upright picture, in thousandths of its width and height."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class Cell(BaseModel):
+    text: Text = ""
+    confidence: float = 1
+    box: Box | None = None  # A vision model gives no places.
+    page: int = 1
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence < SURE
+
+
+class Reading(BaseModel):
+    """All of an upload as one grid, page after page. A line outside the table is a row of one cell."""
+
+    rows: list[list[Cell]]
+    engine: Literal["local", "vision"] = "local"
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[cell.text for cell in row] for row in self.rows]
 
 
 class ReadPicture(Message):
-    """Turn an uploaded picture into a table, and hand that to the importer."""
+    """Turn an import's picture or scanned PDF into a grid. Exactly one `ImportReading` comes back."""
+
+    import_id: UUID
+    tournament_id: UUID
+    engine: Engine = "auto"
+
+
+class ImportReading(Message):
+    """Go on with an import whose picture has been read, or fail it with the reason why it could not be."""
+
+    import_id: UUID
+    reading: Reading | None = None
+    error: str | None = None
 
 
 class RecognisedText(BaseModel):
-    text: str
+    text: str  # Lines from top to bottom; empty if there are none.
 
 
 class RecogniseText(Call[RecognisedText]):
