@@ -1,24 +1,44 @@
-"""An answer's frames as a server-sent event stream."""
+"""An answer's frames as a server-sent event stream: each one once, in order, from any point."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Annotated, Self
+from uuid import UUID
 
+from fastapi import Header
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from shoutan_common.bus.answers import OPENING_ID, AnswerReader, frame, is_final
-from shoutan_common.messages.answers import AnswerEvent
+from shoutan_common.bus import Bus
+from shoutan_common.bus.answers import OPENING_ID, AnswerReader, frame, frames_of, id_of, is_final, listen
+from shoutan_common.errors import ShoutanError
+from shoutan_common.messages.answers import AnswerEvent, Failed
 
 HEARTBEAT_SECONDS = 10
+HEARTBEAT = b": heartbeat\n\n"
+HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+
+LastEventId = Annotated[int, Header(alias="Last-Event-ID", ge=0, le=2**31)]
+# Gives the stored transcript, or None while the turn runs. It is asked only after a silence or a gap.
+Transcript = Callable[[], Awaitable[bytes | None]]
 
 
 class AnswerResponse(StreamingResponse):
     media_type = "text/event-stream"
 
-    def __init__(self, opening: AnswerEvent, reader: AnswerReader) -> None:
-        super().__init__(
-            self._frames(opening), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        )
+    def __init__(
+        self, opening: AnswerEvent, reader: AnswerReader, transcript: Transcript, after: int | None = None
+    ) -> None:
+        """Without `after`, the turn is new and `reader` has heard all of it."""
+        super().__init__(self._frames(opening, after), headers=HEADERS)
         self._reader = reader
+        self._transcript = transcript
+
+    @classmethod
+    async def resume(
+        cls, bus: Bus, turn_id: UUID, opening: AnswerEvent, transcript: Transcript, after: int
+    ) -> Self:
+        async with listen(bus, turn_id) as reader:
+            return cls(opening, reader, transcript, after)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -26,10 +46,40 @@ class AnswerResponse(StreamingResponse):
         finally:
             await self._reader.close()
 
-    async def _frames(self, opening: AnswerEvent) -> AsyncIterator[bytes]:
-        yield frame(OPENING_ID, opening)
+    async def _frames(self, opening: AnswerEvent, after: int | None) -> AsyncIterator[bytes]:
+        if not after:
+            yield frame(OPENING_ID, opening)
+        seen, behind = after or OPENING_ID, after is not None
         while True:
-            data = await self._reader.next_frame(HEARTBEAT_SECONDS)
-            yield data or b": heartbeat\n\n"
-            if data and is_final(data):
+            frames = [] if behind else await self._reader.next_frames(HEARTBEAT_SECONDS)
+            fresh = _following(frames, seen)
+            if not frames or id_of(frames[-1]) > seen + len(fresh):
+                if (rest := await self._stored_after(seen)) is not None:
+                    yield rest
+                    return
+                fresh = _following(await self._reader.backlog(), seen)
+            seen, behind = seen + len(fresh), False
+            yield b"".join(fresh) or HEARTBEAT
+            if fresh and is_final(fresh[-1]):
                 return
+
+    async def _stored_after(self, seen: int) -> bytes | None:
+        try:
+            transcript = await self._transcript()
+        except ShoutanError as error:
+            return frame(seen + 1, Failed(message=str(error)))
+        if transcript is None:
+            return None
+        *frames, last = frames_of(transcript)
+        # If a worker and NATS died together, the ending was numbered without the frames before it.
+        ending = [last] if id_of(last) != seen else []
+        return b"".join([data for data in frames if id_of(data) > seen] + ending)
+
+
+def _following(frames: list[bytes], seen: int) -> list[bytes]:
+    """The frames that come next after `seen`, up to the first gap."""
+    fresh: list[bytes] = []
+    for data in frames:
+        if id_of(data) == seen + len(fresh) + 1:
+            fresh.append(data)
+    return fresh

@@ -2,6 +2,7 @@ from uuid import UUID
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
+from sqlmodel import col, select, update
 
 from shoutan_common.bus import answers
 from shoutan_common.errors import NotFound
@@ -44,6 +45,16 @@ async def ask(
         raise NotFound("找不到这个对话。")
     turn = Turn(conversation_id=conversation_id, question=question.content)
     async with answers.listen(runtime.bus, turn.id) as reader, runtime.db.transaction() as tx:
+        turn.number = await tx.value(
+            update(Conversation)
+            .where(col(Conversation.id) == conversation_id)
+            .values(turn_count=Conversation.turn_count + 1)
+            .returning(col(Conversation.turn_count))
+        )
         await tx.add(turn)
         await runtime.send(tx, AnswerTurn(id=turn.id))
-    return AnswerResponse(TurnOpened(id=turn.id), reader)
+    return AnswerResponse(
+        TurnOpened(id=turn.id),
+        reader,
+        lambda: runtime.db.value(select(col(Turn.transcript)).where(col(Turn.id) == turn.id)),
+    )
