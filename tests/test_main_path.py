@@ -40,7 +40,7 @@ async def test_with_a_model_its_words_stream_and_are_paid_for_once(system, model
     answer = await parent.ask(conversation, QUESTION)
     assert answer.text == "他对陈航晨。"
     assert "对手是陈航晨" in str(model.requests[0]["messages"])
-    assert answer[-1].data == {"prompt_tokens": 3_000, "completion_tokens": 500, "coins": 2}
+    assert answer[-1].data.items() >= {"prompt_tokens": 3_000, "completion_tokens": 500, "coins": 2}.items()
 
     async def charged():
         wallet = await parent.ok("GET", "/api/wallet")

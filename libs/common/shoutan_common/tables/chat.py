@@ -23,7 +23,7 @@ class Conversation(SQLModel, table=True):
     focus: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)  # Whom and what it is about.
     summary: str = ""
     cursor: int = 0  # The number of the last turn that the summary covers.
-    compressing: UUID | None = None  # The job that was last sent to move the cursor.
+    compressing: bool = False  # A job to move the cursor is on its way.
     created_at: datetime = Field(default_factory=now)
     updated_at: datetime = Field(default_factory=now)
 

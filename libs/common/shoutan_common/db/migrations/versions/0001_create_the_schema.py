@@ -76,7 +76,7 @@ def upgrade() -> None:
         sa.Column("focus", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("summary", sa.String(), nullable=False),
         sa.Column("cursor", sa.Integer(), nullable=False),
-        sa.Column("compressing", sa.Uuid(), nullable=True),
+        sa.Column("compressing", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["tournament_id"], ["tournaments.id"], ondelete="CASCADE"),
