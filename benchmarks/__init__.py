@@ -1,0 +1,1 @@
+"""Each module prints one section of docs/performance.md."""
