@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from shoutan_common import jobs
 from shoutan_common.bus import Bus, open_bus
 from shoutan_common.db import Database, Queries, open_database
+from shoutan_common.llm.meter import Meter
 from shoutan_common.llm.models import Models
 from shoutan_common.messages import Message
 from shoutan_common.settings import Settings
@@ -36,7 +37,7 @@ class Runtime:
 
     @cached_property
     def models(self) -> Models:
-        models = Models(self.settings, report=partial(self.send, self.db))
+        models = Models(self.settings, Meter(self.db, self.settings, partial(self.send, self.db)))
         self.cleanup.push_async_callback(models.close)
         return models
 

@@ -1,5 +1,6 @@
 """Settings that several services read. A feature's own settings live beside that feature."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal, Self
 
@@ -60,6 +61,7 @@ class Settings(EnvironmentSettings):
     public_url: str | None = Field(default=None, pattern=HTTP_URL)
     admin_token: SecretStr | None = None
     welcome_coins: int = Field(default=100, ge=0, le=1_000_000_000)
+    daily_budget_yuan: Decimal = Field(default=Decimal(100), ge=0)
 
     database_url: SecretStr | None = None
     nats_url: SecretStr | None = None

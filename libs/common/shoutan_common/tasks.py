@@ -26,3 +26,10 @@ async def every(seconds: float, action: Callable[[], Awaitable[object]]) -> None
             await action()
         except Exception as error:
             log.warning("periodic task failed", extra={"task": repr(action), "cause": repr(error)})
+
+
+async def repeat_until(
+    stopping: asyncio.Event, seconds: float, action: Callable[[], Awaitable[object]]
+) -> None:
+    async with background(every(seconds, action)):
+        await stopping.wait()

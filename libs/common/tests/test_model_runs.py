@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from shoutan_common.llm import errors
 from shoutan_common.llm.agents import CHAT, DIGEST, PHOTO
 from shoutan_common.llm.models import Models
+from shoutan_common.llm.prices import price_of
 from shoutan_common.llm.tools import Tool
 from shoutan_common.messages.billing import Account
 from shoutan_common.settings import Settings
@@ -39,11 +40,15 @@ def costs():
 async def start(costs):
     opened = []
 
-    async def report(cost):
-        costs.append(cost)
+    class ListMeter:
+        async def admit(self, model):
+            return price_of(model)
+
+        async def report(self, cost):
+            costs.append(cost)
 
     def start(model, agent=CHAT, **settings):
-        opened.append(Models(Settings(**model.settings | settings), report))
+        opened.append(Models(Settings(**model.settings | settings), ListMeter()))
         return opened[-1].start(agent, Account())
 
     yield start

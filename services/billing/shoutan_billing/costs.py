@@ -1,3 +1,4 @@
+from prometheus_client import Counter
 from sqlalchemy import insert
 
 from shoutan_common.jobs import Job
@@ -5,10 +6,18 @@ from shoutan_common.messages.billing import TokensSpent
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.billing import CostRecord
 
+YUAN = Counter("shoutan_cost_yuan", "What model calls cost", ["agent", "model", "payer"])
+TOKENS = Counter("shoutan_tokens", "Tokens of model calls", ["agent", "model", "kind"])
+
 
 async def record_cost(runtime: Runtime, job: Job[TokensSpent]) -> None:
-    record = job.message.model_dump()
+    cost = job.message
+    record = cost.model_dump()
     for part in ("account", "usage", "price"):
         record |= record.pop(part)
     async with job.finish() as tx:
         await tx.execute(insert(CostRecord), record)
+
+    YUAN.labels(cost.agent, cost.model, "user" if cost.account.user_id else "system").inc(float(cost.yuan))
+    for kind in ("prompt", "cached", "completion", "reasoning"):
+        TOKENS.labels(cost.agent, cost.model, kind).inc(record[f"{kind}_tokens"])

@@ -1,17 +1,83 @@
-from sqlmodel import col, select, update
+"""The only code that changes a balance."""
 
+from uuid import UUID
+
+from sqlalchemy import text
+from sqlmodel import col, update
+
+from shoutan_common.db import Transaction
+from shoutan_common.errors import Conflict, NotFound
 from shoutan_common.jobs import Job
-from shoutan_common.messages.billing import TurnEnded
+from shoutan_common.messages.billing import Credited, GrantCoins, RedeemCode, RefundTurn, TurnEnded
 from shoutan_common.runtime import Runtime
-from shoutan_common.tables.billing import LedgerEntry, Wallet
+from shoutan_common.tables.billing import LedgerEntry, TopUpCode
+
+_LOCK = text("SELECT balance FROM wallets WHERE user_id = :user_id FOR UPDATE")
+# The hold goes in the same statement as the charge, so its coins are never counted twice or not at all.
+_APPEND = text("""
+    WITH entry AS (
+        INSERT INTO ledger (id, user_id, kind, amount, shortfall, turn_id, note, created_at)
+        VALUES (:id, :user_id, :kind, :amount, :shortfall, :turn_id, :note, clock_timestamp())
+        ON CONFLICT DO NOTHING RETURNING amount
+    ), released AS (DELETE FROM holds WHERE turn_id = :turn_id)
+    UPDATE wallets SET balance = balance + entry.amount FROM entry WHERE user_id = :user_id RETURNING balance
+""")
 
 
 async def settle_turn(runtime: Runtime, job: Job[TurnEnded]) -> None:
     """Never refused: what the wallet cannot cover, the system bears."""
     turn = job.message
-    theirs = col(Wallet.user_id) == turn.user_id
     async with job.finish() as tx:
-        balance = await tx.value(select(Wallet.balance).where(theirs).with_for_update())
-        if charge := min(turn.coins, balance or 0):
-            await tx.add(LedgerEntry(user_id=turn.user_id, amount=-charge, turn_id=turn.id))
-            await tx.execute(update(Wallet).where(theirs).values(balance=balance - charge))
+        charge = min(turn.coins, await _lock(tx, turn.user_id))
+        shortfall = turn.shortfall + turn.coins - charge
+        entry = LedgerEntry(
+            user_id=turn.user_id, kind="turn", amount=-charge, shortfall=shortfall, turn_id=turn.id
+        )
+        await tx.execute(_APPEND, entry.model_dump())
+
+
+async def grant(runtime: Runtime, call: GrantCoins) -> Credited:
+    entry = LedgerEntry(id=call.id, user_id=call.user_id, kind="grant", amount=call.coins, note=call.note)
+    async with runtime.db.transaction() as tx:
+        return await _credit(tx, entry, "这笔赠送已经入账了。")
+
+
+async def refund(runtime: Runtime, call: RefundTurn) -> Credited:
+    async with runtime.db.transaction() as tx:
+        paid = await tx.find(LedgerEntry, LedgerEntry.turn_id == call.turn_id, LedgerEntry.kind == "turn")
+        if paid is None or not paid.amount:
+            raise NotFound("这次问答没有扣过金币，或者还没有结算。")
+        entry = LedgerEntry(
+            user_id=paid.user_id, kind="refund", amount=-paid.amount, turn_id=call.turn_id, note=call.note
+        )
+        return await _credit(tx, entry, "这次问答已经退过款了。")
+
+
+async def redeem(runtime: Runtime, call: RedeemCode) -> Credited:
+    this_code = col(TopUpCode.code_hash) == call.code_hash
+    async with runtime.db.transaction() as tx:
+        use = update(TopUpCode).where(this_code, col(TopUpCode.redeemed_by).is_(None))
+        coins = await tx.value(use.values(redeemed_by=call.user_id).returning(col(TopUpCode.coins)))
+        used = "这个充值码已经用过了。"
+        if coins is None:
+            raise (
+                Conflict(used)
+                if await tx.find(TopUpCode, this_code)
+                else NotFound("充值码不对，请再核对一下。")
+            )
+        return await _credit(tx, LedgerEntry(user_id=call.user_id, kind="top_up", amount=coins), used)
+
+
+async def _credit(tx: Transaction, entry: LedgerEntry, if_repeated: str) -> Credited:
+    await _lock(tx, entry.user_id)
+    balance = await tx.value(_APPEND, entry.model_dump())
+    if balance is None:
+        raise Conflict(if_repeated)
+    return Credited(coins=entry.amount, balance=balance)
+
+
+async def _lock(tx: Transaction, user_id: UUID) -> int:
+    balance: int | None = await tx.value(_LOCK, {"user_id": user_id})
+    if balance is None:
+        raise NotFound("找不到这个用户。")
+    return balance

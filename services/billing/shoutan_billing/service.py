@@ -1,7 +1,9 @@
+from shoutan_billing.audit import watch_the_books
 from shoutan_billing.costs import record_cost
-from shoutan_billing.ledger import settle_turn
+from shoutan_billing.ledger import grant, redeem, refund, settle_turn
+from shoutan_common.bus.calls import Responder
 from shoutan_common.jobs import Worker
-from shoutan_common.messages.billing import TokensSpent, TurnEnded
+from shoutan_common.messages.billing import GrantCoins, RedeemCode, RefundTurn, TokensSpent, TurnEnded
 from shoutan_common.service import Service
 
 ATTEMPTS = 300  # About a day of back-off: money is not given up on lightly.
@@ -12,4 +14,6 @@ service = Service(
         Worker(TokensSpent, record_cost, attempts=ATTEMPTS),
         Worker(TurnEnded, settle_turn, attempts=ATTEMPTS),
     ],
+    responders=[Responder(GrantCoins, grant), Responder(RefundTurn, refund), Responder(RedeemCode, redeem)],
+    tasks=[watch_the_books],
 )

@@ -36,6 +36,9 @@ ROUTES: dict[type[BaseModel], Route] = {
     imports.ImportEnded: Route("events.import_ended", None),
     billing.TokensSpent: Route("events.token_cost", "billing"),
     billing.TurnEnded: Route("events.turn_ended", "billing"),
+    billing.GrantCoins: Route("calls.billing.grant", "billing"),
+    billing.RefundTurn: Route("calls.billing.refund", "billing"),
+    billing.RedeemCode: Route("calls.billing.redeem", "billing"),
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import asyncpg
 import orjson
 from sqlalchemy import ColumnElement, CursorResult, Executable, insert, select
+from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlmodel import SQLModel
@@ -51,6 +52,13 @@ class Queries(ABC):
 
     async def add(self, record: SQLModel) -> None:
         await self.execute(insert(type(record)), record.model_dump())
+
+    async def put(self, record: SQLModel) -> None:
+        """Add the record, or replace the one that has its primary key."""
+        statement = upsert(type(record))
+        key = list(statement.table.primary_key)
+        replace = statement.on_conflict_do_update(index_elements=key, set_=dict(statement.excluded.items()))
+        await self.execute(replace, record.model_dump())
 
 
 class Transaction(Queries):

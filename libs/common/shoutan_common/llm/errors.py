@@ -68,6 +68,10 @@ class CutOff(ModelError):
     advice = "The reply reached the output cap."
 
 
+class BudgetSpent(ModelError):
+    reason = "今天的 AI 额度已经用完，明天恢复。"
+
+
 class InvalidSubmission(ModelError):
     retryable = True
     reason = "模型两次提交的内容都没有通过检查。"

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from shoutan_common.llm.agents import Agent
 from shoutan_common.llm.endpoints import Endpoint, endpoints_for
-from shoutan_common.llm.run import Report, Run
+from shoutan_common.llm.meter import Meter
+from shoutan_common.llm.run import Run
 from shoutan_common.messages.billing import Account
 from shoutan_common.settings import Settings
 
@@ -13,15 +14,15 @@ if TYPE_CHECKING:
 
 
 class Models:
-    def __init__(self, settings: Settings, report: Report) -> None:
+    def __init__(self, settings: Settings, meter: Meter) -> None:
         self._settings = settings
-        self._report = report
+        self.meter = meter
         self._connections: dict[Endpoint, Connection] = {}
 
     def start(self, agent: Agent, account: Account) -> Run | None:
         """None when the agent has no model: every feature must do without one."""
         connections = self._connect(agent)
-        return Run(agent, account, connections, self._report) if connections else None
+        return Run(agent, account, connections, self.meter) if connections else None
 
     async def prepare(self, agent: Agent) -> None:
         """Pay for imports and for recognising the provider now, not in a user's first question."""

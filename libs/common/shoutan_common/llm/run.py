@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -13,6 +13,7 @@ from prometheus_client import Counter
 from shoutan_common.llm import submission
 from shoutan_common.llm.agents import Agent
 from shoutan_common.llm.errors import (
+    BudgetSpent,
     ContentRefused,
     CutOff,
     DeadlinePassed,
@@ -20,11 +21,12 @@ from shoutan_common.llm.errors import (
     ModelError,
     ToolsUnsupported,
 )
-from shoutan_common.llm.prices import cost_in_yuan, price_of, to_coins
+from shoutan_common.llm.meter import Meter
+from shoutan_common.llm.prices import cost_in_yuan, to_coins
 from shoutan_common.llm.reply import Reply, ToolCall
 from shoutan_common.llm.request import ChatMessage, Request
 from shoutan_common.llm.tools import Arguments, Tool, declare
-from shoutan_common.messages.billing import Account, TokensSpent, Usage
+from shoutan_common.messages.billing import Account, Price, TokensSpent, Usage
 
 if TYPE_CHECKING:
     from shoutan_common.llm.connection import Connection, OnText
@@ -33,16 +35,14 @@ log = logging.getLogger(__name__)
 
 CALLS = Counter("shoutan_model_calls", "Model calls, by how they ended", ["agent", "model", "outcome"])
 
-Report = Callable[[TokensSpent], Awaitable[None]]
-
 
 class Run:
-    def __init__(self, agent: Agent, account: Account, connections: Sequence["Connection"], report: Report):
+    def __init__(self, agent: Agent, account: Account, connections: Sequence["Connection"], meter: Meter):
         self.costs: list[TokensSpent] = []
         self._agent = agent
         self._account = account
         self._connections = list(connections)
-        self._report = report
+        self._meter = meter
         self._deadline = asyncio.get_running_loop().time() + agent.deadline
 
     @property
@@ -104,7 +104,7 @@ class Run:
             try:
                 await self._stream_and_report(connection, request, reply, on_text)
                 return reply
-            except (CutOff, ContentRefused):
+            except (BudgetSpent, CutOff, ContentRefused):
                 raise
             except ModelError as error:
                 if isinstance(error, ToolsUnsupported) and sent_tools:
@@ -118,6 +118,7 @@ class Run:
         self, connection: "Connection", request: Request, reply: Reply, on_text: "OnText | None"
     ) -> None:
         endpoint, outcome, refused = connection.endpoint, "interrupted", False
+        price = await self._meter.admit(endpoint.model)
         try:
             await connection.stream(request, reply, on_text)
             if request.must_submit:
@@ -132,11 +133,10 @@ class Run:
             raise
         finally:
             usage = Usage() if refused else reply.usage(request.estimated_tokens())
-            await asyncio.shield(self._report(self._book(endpoint.model, outcome, usage)))
+            await asyncio.shield(self._meter.report(self._book(endpoint.model, outcome, usage, price)))
 
-    def _book(self, model: str, outcome: str, usage: Usage) -> TokensSpent:
+    def _book(self, model: str, outcome: str, usage: Usage, price: Price) -> TokensSpent:
         CALLS.labels(self._agent.name, model, outcome).inc()
-        price = price_of(model)
         cost = TokensSpent(
             agent=self._agent.name,
             model=model,

@@ -1,10 +1,14 @@
 from datetime import datetime
 from decimal import Decimal
-from uuid import UUID
+from typing import Annotated
+from uuid import UUID, uuid4
 
 from pydantic import BaseModel, Field
 
-from shoutan_common.messages import Message
+from shoutan_common.messages import Call, Message, Text
+
+Yuan = Annotated[Decimal, Field(ge=0, le=1_000_000, decimal_places=6)]
+Coins = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
 class Usage(BaseModel, frozen=True):
@@ -20,9 +24,9 @@ class Usage(BaseModel, frozen=True):
 class Price(BaseModel, frozen=True):
     """Yuan for a million tokens."""
 
-    input_price: Decimal
-    cached_price: Decimal
-    output_price: Decimal
+    input_price: Yuan
+    cached_price: Yuan
+    output_price: Yuan
 
 
 class Account(BaseModel, frozen=True):
@@ -51,3 +55,26 @@ class TurnEnded(Message):
 
     user_id: UUID
     coins: int = Field(ge=0)
+    shortfall: int = Field(default=0, ge=0)
+
+
+class Credited(BaseModel):
+    coins: int
+    balance: int
+
+
+class GrantCoins(Call[Credited]):
+    id: UUID = Field(default_factory=uuid4, description="Send the same id again to retry safely.")
+    user_id: UUID
+    coins: Coins
+    note: Text = Field(default="", max_length=200)
+
+
+class RefundTurn(Call[Credited]):
+    turn_id: UUID
+    note: Text = Field(default="", max_length=200)
+
+
+class RedeemCode(Call[Credited]):
+    user_id: UUID
+    code_hash: str

@@ -1,35 +1,63 @@
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter
-from pydantic import BaseModel
-from sqlalchemy import text
+from fastapi import APIRouter, Query
+from pydantic import AwareDatetime, BaseModel, Field
 
-from shoutan_gateway.auth.guards import UserId
-from shoutan_gateway.dependencies import Db
+from shoutan_common.bus.calls import ask
+from shoutan_common.messages import Text
+from shoutan_common.messages.billing import Coins, Credited, GrantCoins, RedeemCode, RefundTurn
+from shoutan_gateway.auth.guards import UserId, admin_only
+from shoutan_gateway.dependencies import Db, RuntimeDep
+from shoutan_gateway.wallet.codes import hash_code, issue_codes
+from shoutan_gateway.wallet.statement import Statement, read_statement
 
 router = APIRouter(tags=["wallet"])
 
-_ENTRIES = text("""
-    SELECT welcome_grant AS amount, NULL AS turn_id, created_at FROM wallets WHERE user_id = :user_id
-    UNION ALL
-    SELECT amount, turn_id, created_at FROM ledger WHERE user_id = :user_id
-    ORDER BY created_at DESC
-""")
+Before = Annotated[
+    AwareDatetime | None, Query(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+]
 
 
-class Entry(BaseModel):
-    amount: int
-    turn_id: UUID | None
-    created_at: datetime
+class TopUp(BaseModel):
+    code: Text = Field(min_length=1, max_length=100)
 
 
-class Statement(BaseModel):
-    balance: int
-    entries: list[Entry]
+class NewCodes(BaseModel):
+    coins: Coins
+    count: int = Field(default=1, ge=1, le=1_000)
+
+
+class Codes(BaseModel):
+    codes: list[str] = Field(description="Shown only this once.")
 
 
 @router.get("/api/wallet")
-async def statement(db: Db, user_id: UserId) -> Statement:
-    entries = [Entry(**row._mapping) for row in await db.rows(_ENTRIES, {"user_id": user_id})]
-    return Statement(balance=sum(entry.amount for entry in entries), entries=entries)
+async def own_statement(db: Db, user_id: UserId, before: Before = None) -> Statement:
+    return await read_statement(db, user_id, before)
+
+
+@router.post("/api/wallet/top-up")
+async def top_up(runtime: RuntimeDep, user_id: UserId, top_up: TopUp) -> Credited:
+    return await ask(runtime.bus, RedeemCode(user_id=user_id, code_hash=hash_code(top_up.code)))
+
+
+@router.get("/api/admin/wallets/{user_id}", dependencies=[admin_only])
+async def any_statement(db: Db, user_id: UUID, before: Before = None) -> Statement:
+    return await read_statement(db, user_id, before)
+
+
+@router.post("/api/admin/grants", dependencies=[admin_only])
+async def grant(runtime: RuntimeDep, grant: GrantCoins) -> Credited:
+    return await ask(runtime.bus, grant)
+
+
+@router.post("/api/admin/refunds", dependencies=[admin_only])
+async def refund(runtime: RuntimeDep, refund: RefundTurn) -> Credited:
+    return await ask(runtime.bus, refund)
+
+
+@router.post("/api/admin/top-up-codes", dependencies=[admin_only], status_code=201)
+async def create_codes(db: Db, new: NewCodes) -> Codes:
+    return Codes(codes=await issue_codes(db, new.coins, new.count))

@@ -12,6 +12,12 @@ down_revision = None
 def upgrade() -> None:
     op.execute("CREATE EXTENSION IF NOT EXISTS vector")
     op.create_table(
+        "budget",
+        sa.Column("singleton", sa.Boolean(), nullable=False),
+        sa.Column("daily_yuan", sa.Numeric(), nullable=False),
+        sa.PrimaryKeyConstraint("singleton"),
+    )
+    op.create_table(
         "costs",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("agent", sa.String(), nullable=False),
@@ -59,6 +65,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("model", "digest"),
     )
     op.create_table(
+        "holds",
+        sa.Column("turn_id", sa.Uuid(), nullable=False),
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("coins", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("turn_id"),
+    )
+    op.create_index(op.f("ix_holds_user_id"), "holds", ["user_id"], unique=False)
+    op.create_table(
         "jobs",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("subject", sa.String(), nullable=False),
@@ -89,6 +104,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_postings_course_id"), "postings", ["course_id"], unique=False)
     op.create_table(
+        "prices",
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("input_price", sa.Numeric(), nullable=False),
+        sa.Column("cached_price", sa.Numeric(), nullable=False),
+        sa.Column("output_price", sa.Numeric(), nullable=False),
+        sa.PrimaryKeyConstraint("model"),
+    )
+    op.create_table(
+        "top_up_codes",
+        sa.Column("code_hash", sa.String(), nullable=False),
+        sa.Column("coins", sa.Integer(), nullable=False),
+        sa.Column("redeemed_by", sa.Uuid(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("code_hash"),
+    )
+    op.create_table(
         "tournaments",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -112,6 +143,15 @@ def upgrade() -> None:
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "wallets",
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("welcome_grant", sa.Integer(), nullable=False),
+        sa.Column("balance", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.CheckConstraint("balance >= 0", name="balance_not_negative"),
+        sa.PrimaryKeyConstraint("user_id"),
     )
     op.create_table(
         "conversations",
@@ -197,6 +237,24 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id", "course_id"),
     )
+    op.create_table(
+        "ledger",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("amount", sa.Integer(), nullable=False),
+        sa.Column("shortfall", sa.Integer(), nullable=False),
+        sa.Column("turn_id", sa.Uuid(), nullable=True),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"],
+            ["wallets.user_id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("turn_id", "kind"),
+    )
+    op.create_index("ix_ledger_statement", "ledger", ["user_id", "created_at"], unique=False)
     op.create_table(
         "lessons",
         sa.Column("id", sa.Uuid(), nullable=False),
@@ -295,19 +353,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_tutor_sessions_user_id"), "tutor_sessions", ["user_id"], unique=False)
     op.create_table(
-        "wallets",
-        sa.Column("user_id", sa.Uuid(), nullable=False),
-        sa.Column("welcome_grant", sa.Integer(), nullable=False),
-        sa.Column("balance", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.CheckConstraint("balance >= 0", name="balance_not_negative"),
-        sa.ForeignKeyConstraint(
-            ["user_id"],
-            ["users.id"],
-        ),
-        sa.PrimaryKeyConstraint("user_id"),
-    )
-    op.create_table(
         "exercises",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("point_id", sa.Uuid(), nullable=False),
@@ -340,21 +385,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("group_id", "round", "black"),
     )
-    op.create_table(
-        "ledger",
-        sa.Column("id", sa.Uuid(), nullable=False),
-        sa.Column("user_id", sa.Uuid(), nullable=False),
-        sa.Column("amount", sa.Integer(), nullable=False),
-        sa.Column("turn_id", sa.Uuid(), nullable=True),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["user_id"],
-            ["wallets.user_id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("turn_id"),
-    )
-    op.create_index(op.f("ix_ledger_user_id"), "ledger", ["user_id"], unique=False)
     op.create_table(
         "players",
         sa.Column("group_id", sa.Uuid(), nullable=False),

@@ -1,0 +1,69 @@
+"""Prices each model call, reports it, and holds every agent to the system's daily budget."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sqlalchemy import text
+
+from shoutan_common.bus.subjects import ROUTES
+from shoutan_common.db import Queries
+from shoutan_common.llm.errors import BudgetSpent
+from shoutan_common.llm.prices import price_of
+from shoutan_common.messages.billing import Price, TokensSpent
+from shoutan_common.settings import Settings
+
+FRESH_SECONDS = 1
+
+# Costs that billing has not yet recorded count too, so the budget holds while billing is down.
+_TARIFF = text("""
+    WITH today AS (SELECT date_trunc('day', now(), 'Asia/Shanghai') AS began)
+    SELECT (SELECT coalesce(sum(yuan), 0) FROM costs WHERE called_at >= (SELECT began FROM today))
+         + (SELECT coalesce(sum(CAST(payload->>'yuan' AS numeric)), 0) FROM jobs
+            WHERE subject = :subject AND ended_at IS NULL
+              AND created_at >= (SELECT began FROM today)) AS spent,
+           (SELECT daily_yuan FROM budget) AS budget,
+           (SELECT json_object_agg(model, prices) FROM prices) AS prices
+""")
+
+
+@dataclass
+class Tariff:
+    spent_today: Decimal
+    daily_budget: Decimal
+    own_prices: dict[str, Price]
+
+    def price(self, model: str) -> Price:
+        return self.own_prices.get(model.lower()) or price_of(model)
+
+
+async def read_tariff(db: Queries, settings: Settings) -> Tariff:
+    row = await db.row(_TARIFF, {"subject": ROUTES[TokensSpent].subject})
+    budget = settings.daily_budget_yuan if row.budget is None else row.budget
+    return Tariff(row.spent, budget, {model: Price(**price) for model, price in (row.prices or {}).items()})
+
+
+class Meter:
+    def __init__(
+        self, db: Queries, settings: Settings, send: Callable[[TokensSpent], Awaitable[None]]
+    ) -> None:
+        self._db = db
+        self._settings = settings
+        self._send = send
+        self._tariff: Tariff | None = None
+        self._stale_at = 0.0
+
+    async def admit(self, model: str) -> Price:
+        """The price of a call that may go ahead."""
+        if self._tariff is None or time.monotonic() >= self._stale_at:
+            self._stale_at = time.monotonic() + FRESH_SECONDS
+            self._tariff = await read_tariff(self._db, self._settings)
+        if self._tariff.spent_today >= self._tariff.daily_budget:
+            raise BudgetSpent
+        return self._tariff.price(model)
+
+    async def report(self, cost: TokensSpent) -> None:
+        if self._tariff:
+            self._tariff.spent_today += cost.yuan
+        await self._send(cost)
