@@ -88,6 +88,18 @@ class Run:
                     history += submission.ask_again(reply, faults)
         raise InvalidSubmission(faults)
 
+    async def submit_or_say(self, messages: Sequence[ChatMessage], schema: type[Arguments]) -> Arguments | str:
+        """One call: `schema` filled in, or else whatever the model said."""
+        request = Request(self._agent, messages, [declare(submission.TOOL_NAME, schema)], must_submit=True)
+        async with self._in_time():
+            reply = await self._call(request, None)
+        try:
+            return submission.read(reply, schema, lambda _: ())
+        except submission.Rejected as rejected:
+            if reply.text:
+                return reply.text
+            raise InvalidSubmission(str(rejected)) from None
+
     @asynccontextmanager
     async def _in_time(self) -> AsyncIterator[None]:
         try:
