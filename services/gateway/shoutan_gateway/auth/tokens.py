@@ -18,8 +18,12 @@ def digest(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
 async def issue_token(db: Queries, user_id: UUID) -> str:
-    token = secrets.token_urlsafe(32)
+    token = new_token()
     await db.add(Login(token_hash=digest(token), user_id=user_id, expires_at=now() + LIFETIME))
     return token
 

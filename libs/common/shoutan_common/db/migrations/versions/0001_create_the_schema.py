@@ -12,10 +12,34 @@ down_revision = None
 def upgrade() -> None:
     op.execute("CREATE EXTENSION IF NOT EXISTS vector")
     op.create_table(
+        "audit_log",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("actor", sa.String(), nullable=False),
+        sa.Column("referee_id", sa.Uuid(), nullable=True),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("method", sa.String(), nullable=False),
+        sa.Column("path", sa.String(), nullable=False),
+        sa.Column("fields", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("trace_id", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_audit_log_created_at"), "audit_log", ["created_at"], unique=False)
+    op.create_table(
         "budget",
         sa.Column("singleton", sa.Boolean(), nullable=False),
         sa.Column("daily_yuan", sa.Numeric(), nullable=False),
         sa.PrimaryKeyConstraint("singleton"),
+    )
+    op.create_table(
+        "controls",
+        sa.Column("only_row", sa.Boolean(), nullable=False),
+        sa.Column("ai_enabled", sa.Boolean(), nullable=False),
+        sa.Column("risky_words", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("review_words", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.CheckConstraint("only_row", name="controls_have_one_row"),
+        sa.PrimaryKeyConstraint("only_row"),
     )
     op.create_table(
         "costs",
@@ -141,8 +165,12 @@ def upgrade() -> None:
     op.create_table(
         "users",
         sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("openid", sa.String(), nullable=True),
+        sa.Column("recovery_hash", sa.LargeBinary(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("openid"),
+        sa.UniqueConstraint("recovery_hash"),
     )
     op.create_table(
         "wallets",
@@ -276,6 +304,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_logins_user_id"), "logins", ["user_id"], unique=False)
     op.create_table(
+        "moderation_log",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("turn_id", sa.Uuid(), nullable=True),
+        sa.Column("direction", sa.String(), nullable=False),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("detail", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_moderation_log_created_at"), "moderation_log", ["created_at"], unique=False)
+    op.create_index(op.f("ix_moderation_log_user_id"), "moderation_log", ["user_id"], unique=False)
+    op.create_table(
         "passages",
         sa.Column("course_id", sa.Uuid(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -322,6 +366,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_points_course_id"), "points", ["course_id"], unique=False)
     op.create_table(
+        "referees",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("tournament_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("token_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["tournament_id"], ["tournaments.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("token_hash"),
+    )
+    op.create_index(op.f("ix_referees_tournament_id"), "referees", ["tournament_id"], unique=False)
+    op.create_table(
         "rulebooks",
         sa.Column("tournament_id", sa.Uuid(), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
@@ -352,6 +408,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_tutor_sessions_user_id"), "tutor_sessions", ["user_id"], unique=False)
+    op.create_table(
+        "console_sessions",
+        sa.Column("token_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("referee_id", sa.Uuid(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["referee_id"], ["referees.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("token_hash"),
+    )
     op.create_table(
         "exercises",
         sa.Column("id", sa.Uuid(), nullable=False),
