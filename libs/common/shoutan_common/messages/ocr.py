@@ -12,19 +12,19 @@ SURE = 0.9  # A cell read with less confidence is doubtful.
 
 
 class Box(NamedTuple):
-    """A place in the upright picture, in thousandths of its width and height."""
+    """A place in the upright picture, in fractions of its width and height."""
 
-    left: int
-    top: int
-    right: int
-    bottom: int
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 class Cell(BaseModel):
     text: Text = ""
     confidence: float = 1
     box: Box | None = None  # A vision model gives no places.
-    page: int = 1
+    page: int = 0
 
     @property
     def doubtful(self) -> bool:
@@ -43,19 +43,10 @@ class Reading(BaseModel):
 
 
 class ReadPicture(Message):
-    """Turn an import's picture or scanned PDF into a grid. Exactly one `ImportReading` comes back."""
+    """Store the `Reading` of an import's picture or scanned PDF, and resume the import with it."""
 
     import_id: UUID
-    tournament_id: UUID
     engine: Engine = "auto"
-
-
-class ImportReading(Message):
-    """Go on with an import whose picture has been read, or fail it with the reason why it could not be."""
-
-    import_id: UUID
-    reading: Reading | None = None
-    error: str | None = None
 
 
 class RecognisedText(BaseModel):
