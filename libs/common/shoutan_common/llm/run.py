@@ -88,7 +88,9 @@ class Run:
                     history += submission.ask_again(reply, faults)
         raise InvalidSubmission(faults)
 
-    async def submit_or_say(self, messages: Sequence[ChatMessage], schema: type[Arguments]) -> Arguments | str:
+    async def submit_or_say(
+        self, messages: Sequence[ChatMessage], schema: type[Arguments]
+    ) -> Arguments | str:
         """One call: `schema` filled in, or else whatever the model said."""
         request = Request(self._agent, messages, [declare(submission.TOOL_NAME, schema)], must_submit=True)
         async with self._in_time():

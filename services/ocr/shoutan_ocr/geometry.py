@@ -1,0 +1,77 @@
+"""Pictures as arrays, and rectangles in them."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Rect(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, rects: Iterable["Rect"]) -> "Rect":
+        lefts, tops, rights, bottoms = zip(*rects, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @classmethod
+    def holding(cls, points: Array) -> "Rect":
+        return cls(*(int(edge) for edge in (*points.min(axis=0), *points.max(axis=0))))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def corners(self) -> Array:
+        left, top, right, bottom = self
+        return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+    def contains(self, other: "Rect") -> bool:
+        """Whether the other's centre is inside."""
+        return self.left <= other.x < self.right and self.top <= other.y < self.bottom
+
+    def grown(self, across: float, down: float) -> "Rect":
+        x, y = round(across), round(down)
+        return Rect(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
+    def cut(self, image: Array) -> Array:
+        return image[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]
+
+
+# Rows of cells. None stands for a place that a merged cell covers.
+Layout = list[list[Rect | None]]
+
+
+def runs(flags: Array, gap: float = 0) -> list[tuple[int, int]]:
+    """The start and end of each stretch of true values. Stretches no more than `gap` apart are one."""
+    found: list[tuple[int, int]] = []
+    for start, end in np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist():
+        if found and start - found[-1][1] <= gap:
+            start = found.pop()[0]
+        found.append((start, end))
+    return found
+
+
+def moved(points: Array, matrix: Array) -> Array:
+    """Points after a perspective transform."""
+    mapped: Array = points @ matrix[:, :2].T + matrix[:, 2]
+    return mapped[:, :2] / mapped[:, 2:]

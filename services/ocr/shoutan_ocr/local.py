@@ -1,0 +1,101 @@
+"""The local engine: from an upload's bytes to a grid or to running text, with no server and no network."""
+
+from PIL.Image import Image
+
+from shoutan_common.errors import InvalidInput, TooLarge
+from shoutan_common.messages.ocr import Cell, Reading
+from shoutan_ocr.cells import Print, read_cells
+from shoutan_ocr.engine import Engine, load_engine
+from shoutan_ocr.geometry import Layout, Rect
+from shoutan_ocr.pages import open_pages
+from shoutan_ocr.placing import find_words, into_lines, place
+from shoutan_ocr.ruled import find_ruling
+from shoutan_ocr.sheet import Sheet, prepare
+
+MAX_CELLS = 6_000  # On one page. A round of 500 players has about 2,500.
+DETECTED_HEIGHT = 18  # Running text is scaled to this many pixels for the detector.
+
+
+class NoTableSeen(InvalidInput):
+    def __init__(self) -> None:
+        super().__init__("图片里没有找到表格。请正对表格，把表头和每一行都拍清楚。")
+
+
+def read_table(content: bytes) -> Reading:
+    engine = load_engine()
+    pages = enumerate(open_pages(content))
+    rows = [row for number, page in pages for row in _table_on(engine, page, number)]
+    if not rows:
+        raise NoTableSeen
+    return Reading(rows=rows)
+
+
+def read_text(content: bytes) -> str:
+    """Lines from top to bottom, with a tab between the pieces of one line."""
+    engine = load_engine()
+    return "\n".join(line for page in open_pages(content) for line in _text_on(engine, page))
+
+
+def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
+    sheet = prepare(engine, page)
+    if not sheet.text:
+        return []
+    size, ruling = sheet.text_height, find_ruling(sheet)
+    words = find_words(sheet, ruling.unruled)
+
+    def read(layout: Layout) -> dict[Rect, Print]:
+        return read_cells(engine, ruling.unruled, _within_limit(layout), size)
+
+    layout = _with_titles(sheet, ruling.tables, words)
+    prints = read(layout)
+    if not layout or _lost_a_rule(layout, prints):
+        layout = place(words, size)
+        prints = read(layout)
+
+    def cell(rect: Rect | None) -> Cell:
+        if rect is None:
+            return Cell(page=number)
+        text, confidence = prints[rect].text, round(prints[rect].confidence, 3)
+        return Cell(text=text, confidence=confidence, box=sheet.place(rect), page=number)
+
+    return [[cell(rect) for rect in row] for row in layout]
+
+
+def _with_titles(sheet: Sheet, tables: list[Layout], words: list[Rect]) -> Layout:
+    """The tables in order, and the lines around them. Empty if rows stand outside the ruling."""
+    if not tables:
+        return []
+    size = sheet.text_height
+    frames = [Rect.around(cell for row in table for cell in row if cell) for table in tables]
+    outside = [word for word in words if not any(frame.contains(word) for frame in frames)]
+    blocks = list(zip(frames, tables, strict=True))
+    for line in into_lines(outside, size):
+        if len(line) > max(0.7 * len(tables[0][0]), 5) and max(word.width for word in line) < 8 * size:
+            return []
+        if any(box.contains(word) for word in line for box in sheet.text):
+            blocks.append((whole := Rect.around(line).grown(3, 3), [[whole]]))
+    return [row for _, rows in sorted(blocks, key=lambda block: block[0].top) for row in rows]
+
+
+def _lost_a_rule(layout: Layout, prints: dict[Rect, Print]) -> bool:
+    """A cell with a number on each of two lines is two rows."""
+    cells = (prints[cell] for row in layout for cell in row if cell)
+    return any(sum(line.text.isdigit() for line in cell.lines) > 1 for cell in cells)
+
+
+def _text_on(engine: Engine, page: Image) -> list[str]:
+    sheet = prepare(engine, page)
+    if not sheet.text:
+        return []
+    size = sheet.text_height
+    lines = into_lines(engine.find_text(sheet.image, min(DETECTED_HEIGHT / size, 1)), size)
+    read = iter(engine.read([box.cut(sheet.image) for box in _within_limit([[*line] for line in lines])]))
+    texts = ("\t".join(filter(None, [next(read).text for _ in line])) for line in lines)
+    return [text for text in texts if text]
+
+
+def _within_limit(layout: Layout) -> list[Rect]:
+    cells = [cell for row in layout for cell in row if cell]
+    if len(cells) > MAX_CELLS:
+        raise TooLarge(f"一张图片最多识别 {MAX_CELLS} 个单元格，请分成几张上传。")
+    return cells

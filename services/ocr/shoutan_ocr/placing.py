@@ -1,0 +1,96 @@
+"""Makes rows and columns of text by its position alone."""
+
+import cv2
+import numpy as np
+
+from shoutan_ocr.cleaning import INK
+from shoutan_ocr.geometry import Array, Layout, Rect, runs
+from shoutan_ocr.sheet import Sheet, blobs
+
+MIN_COLUMNS = 3
+
+
+def find_words(sheet: Sheet, unruled: Array) -> list[Rect]:
+    """Groups of ink among the detected text. The ink has the lone digits that the detector misses."""
+    size = sheet.text_height
+    reach = np.ones((int(0.3 * size) | 1, int(0.6 * size) | 1), np.uint8)
+    ink = cv2.morphologyEx((unruled < INK).view(np.uint8), cv2.MORPH_CLOSE, reach)
+    near = sheet.mask([box.grown(12 * size, 0.5 * size) for box in sheet.text])
+    return [
+        word for word in blobs(ink) if 0.45 * size < word.height < 4 * size and near[int(word.y), int(word.x)]
+    ]
+
+
+def into_lines(words: list[Rect], size: float) -> list[list[Rect]]:
+    """Follow each line from left to right, so that it may bend."""
+    lines: list[list[Rect]] = []
+    for word in sorted(words):
+        line = min(lines, key=lambda line: abs(line[-1].y - word.y), default=None)
+        if line and abs(line[-1].y - word.y) < 0.5 * max(size, min(word.height, line[-1].height)):
+            line.append(word)
+        else:
+            lines.append([word])
+    return sorted(lines, key=lambda line: line[len(line) // 2].y)
+
+
+def place(words: list[Rect], size: float) -> Layout:
+    """Empty if the words do not stand in columns."""
+    lines = into_lines(words, size)
+    counts = [len(line) for line in lines if len(line) >= MIN_COLUMNS]
+    if len(counts) < 2:
+        return []
+    full = [line for line in lines if len(line) >= max(0.7 * np.median(counts), MIN_COLUMNS)]
+    columns = _columns(full, size)
+    if len(columns) < MIN_COLUMNS:
+        return []
+    return [_row(line, columns) for line in _with_wrapped_words(lines, full, size)]
+
+
+def _columns(lines: list[list[Rect]], size: float) -> list[tuple[int, int]]:
+    """The gaps that all rows leave. A line that bridges the gaps of most others is no row, but a title."""
+
+    def covered(lines: list[list[Rect]], least: float) -> list[tuple[int, int]]:
+        cover = np.zeros(max(word.right for line in lines for word in line))
+        for word in (word for line in lines for word in line):
+            cover[word.left : word.right] += 1
+        return runs(cover > least, gap=0.5 * size)
+
+    cores = covered(lines, 0.2 * len(lines))
+
+    def bridges(word: Rect) -> bool:
+        return sum(word.left < end and start < word.right for start, end in cores) > 1
+
+    rows = [line for line in lines if not any(map(bridges, line))]
+    return covered(rows, 0) if rows else []
+
+
+def _with_wrapped_words(lines: list[list[Rect]], full: list[list[Rect]], size: float) -> list[list[Rect]]:
+    """A cell of two lines stands a little above and below the rest of its row."""
+
+    def distance(word: Rect, line: list[Rect]) -> float:
+        return abs(min(line, key=lambda other: abs(other.x - word.x)).y - word.y)
+
+    rows = [list(line) if line in full else [] for line in lines]
+    for index, line in enumerate(lines):
+        near = [i for i in range(max(index - 4, 0), min(index + 5, len(lines))) if lines[i] in full]
+        for word in () if line in full else line:
+            close = [i for i in near if distance(word, lines[i]) < 1.1 * size]
+            rows[min(close, key=lambda i: distance(word, lines[i]), default=index)].append(word)
+    return [row for row in rows if row]
+
+
+def _row(words: list[Rect], columns: list[tuple[int, int]]) -> list[Rect | None]:
+    """An empty cell gets its place too, where faint print is looked for."""
+    cells: list[list[Rect]] = [[] for _ in columns]
+    for word in words:
+        cells[np.argmin([max(start - word.x, word.x - end) for start, end in columns])].append(word)
+    row: list[Rect | None] = []
+    for cell, (start, end) in zip(cells, columns, strict=True):
+        beside = min(words, key=lambda word: max(start - word.right, word.left - end))
+        if cell:
+            row.append(Rect.around(cell).grown(3, 3))
+        elif 2 * len(words) > len(columns) and (beside.right <= start or end <= beside.left):
+            row.append(Rect(start, beside.top, end, beside.bottom))
+        else:
+            row.append(None)
+    return row

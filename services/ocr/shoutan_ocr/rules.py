@@ -1,0 +1,56 @@
+"""Traces a table's printed lines. They are curves, since paper curls, and may be broken."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from shoutan_ocr.geometry import Array
+
+FAINTEST = 16  # Grey levels below the paper. A spreadsheet's own grid is about 40.
+
+
+@dataclass
+class Rule:
+    """A line that runs along the rows of a mask. For an upright line the mask is transposed."""
+
+    offsets: Array  # For each step along it, how far across it lies; NaN where it was not seen.
+
+    @property
+    def seen(self) -> Array:
+        return np.flatnonzero(~np.isnan(self.offsets))
+
+    def at(self, steps: Array | float) -> Array:
+        seen = self.seen
+        return np.asarray(np.interp(steps, seen, self.offsets[seen]))
+
+    def is_drawn(self, start: float, end: float) -> bool:
+        stretch = self.offsets[max(int(start), 0) : int(end) + 1]
+        return bool(np.count_nonzero(~np.isnan(stretch)) > 0.3 * len(stretch))
+
+
+def find_strokes(image: Array, text_height: float) -> Array:
+    """A mask of the level strokes that are too long to be part of a character."""
+    smooth = cv2.blur(image, (5, 1))
+    grain = 255 - np.percentile(smooth[::4, ::4], 35)
+    length, thickness = int(2 * text_height) | 1, max(int(0.4 * text_height), 7) | 1
+    ridges = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, np.ones((thickness, 1), np.uint8))
+    # A ridge vanishes where another line crosses it, but there it is dark.
+    found = (ridges > FAINTEST + 2 * grain) | (image < 255 - 2 * (FAINTEST + 2 * grain))
+    return cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+
+
+def trace(mask: Array, tolerance: float) -> list[Rule]:
+    """Join a mask's pieces into rules, from top to bottom."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(mask))
+    rules: list[Rule] = []
+    for label in sorted(range(1, count), key=lambda label: -stats[label, cv2.CC_STAT_WIDTH]):
+        left, top, width, height, _ = stats[label]
+        piece = labels[top : top + height, left : left + width] == label
+        steps = np.arange(left, left + width)
+        offsets = top + np.arange(height) @ piece / piece.sum(axis=0)
+        rule = next((rule for rule in rules if np.abs(rule.at(steps) - offsets).min() < tolerance), None)
+        if rule is None:
+            rules.append(rule := Rule(np.full(mask.shape[1], np.nan)))
+        rule.offsets[steps] = np.where(np.isnan(rule.offsets[steps]), offsets, rule.offsets[steps])
+    return sorted(rules, key=lambda rule: float(np.nanmedian(rule.offsets)))

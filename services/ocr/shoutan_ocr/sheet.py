@@ -1,0 +1,81 @@
+"""A page made ready to read: clean, straight and the right way up."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from PIL.Image import Image
+
+from shoutan_common.messages.ocr import Box
+from shoutan_ocr.cleaning import INK, clean
+from shoutan_ocr.engine import Engine, resized
+from shoutan_ocr.geometry import Array, Rect, moved
+from shoutan_ocr.perspective import straighten
+
+WORKING_SIDE, WORKING_PIXELS = 1_900, 16_000_000  # The most for the short side, and in all.
+SMALLEST_SIDE = 1_400  # A picture whose long side is less is enlarged.
+GLANCE_SIDE = 608  # The short side at which the detector first looks.
+PROBES = 6
+
+
+@dataclass(frozen=True)
+class Sheet:
+    image: Array
+    text: list[Rect]  # Where a glance found text. It misses lone digits and joins close cells.
+    from_picture: Array  # Maps fractions of the picture to pixels here.
+
+    @cached_property
+    def text_height(self) -> float:
+        marks = blobs(self.image < INK)
+        mask = self.mask(self.text)
+        tallest = 1.2 * np.median([box.height for box in self.text])
+        heights = [m.height for m in marks if 4 < m.height < tallest and mask[int(m.y), int(m.x)]]
+        return max(float(np.percentile(heights, 85)) if heights else 0, 8)
+
+    def mask(self, rects: list[Rect]) -> Array:
+        mask = np.zeros(self.image.shape, bool)
+        for rect in rects:
+            rect.cut(mask)[:] = True
+        return mask
+
+    def place(self, rect: Rect) -> Box:
+        corners = moved(rect.corners, np.linalg.inv(self.from_picture)).clip(0, 1).round(4)
+        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+
+    def turned(self) -> "Sheet":
+        """By a quarter, anticlockwise."""
+        turn = np.array([[0, 1, 0], [-1, 0, self.image.shape[1]], [0, 0, 1]])
+        text = [Rect.holding(moved(box.corners, turn)) for box in self.text]
+        return Sheet(np.ascontiguousarray(np.rot90(self.image)), text, turn @ self.from_picture)
+
+
+def prepare(engine: Engine, picture: Image) -> Sheet:
+    grey = np.asarray(picture.convert("L"))
+    enlarged = max(SMALLEST_SIDE / max(grey.shape), 1)
+    grey = resized(grey, min(enlarged, WORKING_SIDE / min(grey.shape), (WORKING_PIXELS / grey.size) ** 0.5))
+    image, matrix = straighten(clean(grey))
+    glance = max(GLANCE_SIDE / min(image.shape), 0.3)
+    text = engine.find_text(image, min(glance, 1))
+    return _right_way_up(engine, Sheet(image, text, matrix @ np.diag([grey.shape[1], len(grey), 1])))
+
+
+def blobs(mask: Array) -> list[Rect]:
+    stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2]
+    return [Rect(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
+
+
+def _right_way_up(engine: Engine, sheet: Sheet) -> Sheet:
+    """Words lie lengthwise, and read better one way than the other."""
+    wide = sum(box.width > 1.5 * box.height for box in sheet.text)
+    tall = sum(box.height > 1.5 * box.width for box in sheet.text)
+    if tall > wide:
+        sheet = sheet.turned()
+    words = [box for box in sheet.text if box.width > 1.5 * box.height > 0]
+    probes = [box.cut(sheet.image)[:, : 4 * box.height] for box in words[:: len(words) // PROBES + 1]]
+
+    def legibility(lines: list[Array]) -> float:
+        return sum(len(line.text) * line.confidence for line in engine.read(lines))
+
+    upside_down = legibility([np.rot90(probe, 2) for probe in probes]) > legibility(probes)
+    return sheet.turned().turned() if upside_down else sheet
