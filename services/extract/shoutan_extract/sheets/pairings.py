@@ -1,86 +1,87 @@
-"""Finds the pairing table in a grid by what its headings mean."""
+"""A row of a pairing sheet."""
 
-import re
-from collections import Counter
-from itertools import zip_longest
+from typing import Any
 
-from shoutan_common.errors import InvalidInput
-from shoutan_extract.sheets.grids import Grid
-from shoutan_extract.sheets.tables import Game, Pairings, Seat
+from shoutan_extract.sheets.layouts import Columns, Layout
+from shoutan_extract.sheets.lines import Line
+from shoutan_extract.sheets.results import read_result
+from shoutan_extract.sheets.tables import Game, Seat
+from shoutan_extract.sheets.values import BLANKS, BYES, Unclear, word
 from shoutan_tournament.rules.games import Result
 
-HEADINGS = {
-    "board": ("台号", "台次", "桌号"),
-    "number": ("编号", "序号", "号码"),
-    "name": ("姓名",),
-    "team": ("团队", "单位", "代表队"),
-    "prior_points": ("上轮积分", "积分"),
-    "result": ("成绩", "结果"),
-}
-RESULTS: dict[str, Result] = {"": "unknown", "2:0": "black_win", "0:2": "white_win", "1:1": "draw"}
 
-Columns = dict[str, list[int]]
-
-
-def read_pairings(grid: Grid) -> Pairings | None:
-    rows = [["".join(cell.split()) for cell in row] for row in grid.rows]
-    header = next((i for i, row in enumerate(rows) if row.count("姓名") == 2), None)
-    if header is None:
-        return None
-    above = rows[header - 1] if header else []
-    headings = [lower or upper for lower, upper in zip_longest(rows[header], above, fillvalue="")]
-    columns = {
-        key: [i for i, text in enumerate(headings) if text in words] for key, words in HEADINGS.items()
-    }
-    if len(columns["number"]) != 2:
-        return None
-
-    games = []
-    for line, row in enumerate(rows[header + 1 :], start=header + 2):
-        try:
-            if game := _game(row, columns):
-                games.append(game)
-        except ValueError as error:
-            raise InvalidInput(f"“{grid.name}”第{line}行读不懂：{error}") from None
-
-    title = " ".join([*(cell for row in grid.rows[:header] for cell in row), grid.name])
-    group, round_number = re.search(r"[^\s赛]+组", title), re.search(r"第(\d\d?)轮", title)
-    table = Pairings(
-        group=group[0] if group else None,
-        round=int(round_number[1]) if round_number else None,
-        colours_known="黑方" in above and "白方" in above[above.index("黑方") :],
-        games=games,
-    )
-    if twice := [number for number, count in Counter(s.number for s in table.seats).items() if count > 1]:
-        raise InvalidInput(f"“{grid.name}”里编号 {'、'.join(twice)} 出现了不止一次。")
-    return table if games else None
-
-
-def _game(row: list[str], columns: Columns) -> Game | None:
-    def cell(key: str, side: int = 0) -> str:
-        found = columns[key][side : side + 1]
-        return row[found[0]] if found and found[0] < len(row) else ""
-
-    def seat(side: int) -> Seat | None:
-        number, name, points = cell("number", side), cell("name", side), cell("prior_points", side)
-        if name in ("", "轮空", "姓名") or "：" in name:  # Signatures stand below the table.
-            return None
-        if not number:
-            raise ValueError(f"{name}没有编号。")
-        return Seat(number=number, name=name, team=cell("team", side) or None, prior_points=_number(points))
-
-    seats = [found for side in (0, 1) if (found := seat(side))]
+def read_game(line: Line, layout: Layout) -> Game | None:
+    """None for a board at which nobody sits."""
+    seats = [seat for side in (0, 1) if (seat := _seat(line, layout, side))]
     if not seats:
         return None
-    board = None if (written := _number(cell("board"))) is None else int(written)
-    if len(seats) == 1:
-        return Game(board=board, black=seats[0], white=None, result="bye")
-    if cell("result") not in RESULTS:
-        raise ValueError(f"不认识成绩“{cell('result')}”。")
-    return Game(board=board, black=seats[0], white=seats[1], result=RESULTS[cell("result")])
+    cells = {"result": (line.index, column) for column in layout.result[:1]}
+    board = None
+    if (column := layout.shared.get("board")) is not None:
+        board, cells["board"] = line.value("board", line.cells[column]), (line.index, column)
+    if layout.black_is_left is False:
+        seats.reverse()
+    black, white = seats[0], seats[1] if len(seats) == 2 else None
+    result = _result(line, layout, black, white) if white else "bye"
+    return Game(
+        board=board,
+        black=black,
+        white=white,
+        result=result,
+        sheet=line.sheet,
+        row=line.index + 1,
+        cells=cells,
+    )
 
 
-def _number(text: str) -> float | None:
-    if text and not re.fullmatch(r"\d{1,5}(\.\d+)?", text):
-        raise ValueError(f"“{text}”不是数字。")
-    return float(text) if text else None
+def written_result(line: Line, layout: Layout) -> str:
+    return ":".join([line.cells[column] for column in layout.result])
+
+
+def _seat(line: Line, layout: Layout, side: int) -> Seat | None:
+    columns = layout.people[side]
+    if _is_empty(line, columns):
+        return None
+    points = columns.get("prior_points")
+    if points is not None and points == layout.people[1 - side].get("prior_points"):
+        person = line.person({key: column for key, column in columns.items() if column != points})
+        person["prior_points"] = line.value("prior_points", line.cells[points].partition(":")[2 * side])
+    else:
+        person = line.person(columns)
+    _check(person)
+    person.setdefault("number", person["name"])
+    return Seat(**person)
+
+
+def _is_empty(line: Line, columns: Columns) -> bool:
+    name = line.cells[columns["name"]]
+    number = line.cells[columns["number"]] if "number" in columns else ""
+    if word(name) in BYES:
+        return True
+    if number and not number.strip("0"):
+        if name not in BLANKS:
+            line.doubts.append(f"“{name[:20]}”的编号是 0，按轮空读取")
+        return True
+    if name not in BLANKS:
+        return False
+    team = line.cells[columns["team"]] if "team" in columns else ""
+    return all(cell in BLANKS or word(cell) in BYES for cell in (number, team))
+
+
+def _check(person: dict[str, Any]) -> None:
+    if not person["name"]:
+        raise Unclear(f"{person['number']} 号没有姓名" if person.get("number") else "有一方没有姓名")
+    if not person.get("number", True):
+        raise Unclear(f"{person['name']}没有编号")
+
+
+def _result(line: Line, layout: Layout, black: Seat, white: Seat) -> Result:
+    written = written_result(line, layout)
+    try:
+        return read_result(written, layout.black_is_left is not False)
+    except Unclear as cause:
+        winner = written.replace(" ", "").removesuffix("胜")
+        if black.name != white.name and winner in (black.name, white.name):
+            return "black_win" if winner == black.name else "white_win"
+        line.doubts.append(f"{cause}，这一局按未出结果处理")
+        return "unknown"

@@ -126,5 +126,7 @@ def _without_sources(value: Any) -> Any:
         return [_without_sources(item) for item in value]
     if isinstance(value, dict):
         kept = [key for key in value if key not in _NOT_PRINTED]
+        if "name" in value and value.get("number") == value["name"]:
+            kept.remove("number")
         return {key: _without_sources(value[key]) for key in sorted(kept, key=lambda key: key != "number")}
     return value

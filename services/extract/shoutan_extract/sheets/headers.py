@@ -1,0 +1,66 @@
+"""Finds the headers in a grid, each of one to three rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shoutan_extract.sheets.formats import Rows
+from shoutan_extract.sheets.headings import Colour, Heading, read_heading
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: range
+    headings: dict[int, Heading]  # By column, from left to right.
+    colours: dict[int, Colour]  # Wherever a colour is named, on any of the rows.
+    unknown: dict[int, str]
+
+
+def find_headers(rows: Rows) -> Iterator[Header]:
+    """The rows must be of one width."""
+    end = 0
+    for index, row in enumerate(rows):
+        if index < end or not names_players(row):
+            continue
+        start = index - 1 if index > end and _share_known(rows[index - 1]) == 1 else index
+        end = index + 1
+        for below in range(index + 1, min(index + 3, len(rows))):
+            if is_subheader(rows[below]):
+                end = below + 1
+            elif any(rows[below]):
+                break
+        yield _merge(rows, range(start, end))
+
+
+def names_players(row: list[str]) -> bool:
+    fields = [heading.field for heading in map(read_heading, row) if heading]
+    if "name" in fields:
+        return len(fields) > 1 or not any(map(str.isdecimal, row))
+    return fields.count("side") > 1 and not any(map(str.isdecimal, row))
+
+
+def is_subheader(row: list[str]) -> bool:
+    return _share_known(row) > 0.5 and not any(map(str.isdecimal, row))
+
+
+def _share_known(row: list[str]) -> float:
+    cells = [cell for cell in row if cell]
+    return sum(read_heading(cell) is not None for cell in cells) / len(cells) if len(cells) > 1 else 0
+
+
+def _merge(rows: Rows, span: range) -> Header:
+    """The lowest heading says what a column holds. Those above it add a colour or a round."""
+    headings: dict[int, Heading] = {}
+    colours: dict[int, Colour] = {}
+    unknown: dict[int, str] = {}
+    for column, cells in enumerate(zip(*rows[span.start : span.stop], strict=True)):
+        stack = [heading for heading in map(read_heading, cells) if heading]
+        lowest = next(filter(None, reversed(cells)), "")
+        if colour := next((heading.colour for heading in stack if heading.colour), None):
+            colours[column] = colour
+        if lowest.isdecimal() and len(lowest) < 3:  # A crosstable may head its rounds 1, 2, 3.
+            headings[column] = Heading("meeting", round=int(lowest))
+        elif read_heading(lowest):
+            headings[column] = stack[-1]._replace(round=stack[-1].round or stack[0].round)
+        elif lowest:
+            unknown[column] = lowest
+    return Header(span, headings, colours, unknown)

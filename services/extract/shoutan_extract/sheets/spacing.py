@@ -1,0 +1,109 @@
+"""Text whose columns are set off only by spaces, so that an empty cell leaves no trace.
+
+Each word goes to a column that can hold a word of its kind. A line that fits in two ways is left whole,
+and the reader reports it.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from shoutan_extract.sheets import limits
+from shoutan_extract.sheets.formats import Rows
+from shoutan_extract.sheets.headers import is_subheader, names_players
+from shoutan_extract.sheets.headings import read_heading
+from shoutan_extract.sheets.results import is_result
+from shoutan_extract.sheets.values import BLANKS, BYES, is_number, word
+
+_ALONE = r"(?![男女和胜负对])[\u3400-\u9fff]"
+_PADDED = re.compile(rf"(?<!\S)({_ALONE}) ({_ALONE})(?!\S)")
+_SCORE = re.compile(r"-?[\d.]+")
+_GRADE = re.compile(r".{0,5}[段级]位?|无")
+
+
+def spread(rows: Rows) -> Rows:
+    """Rows that already have their cells are returned as they are."""
+    filled = [sum(map(bool, row)) for row in rows]
+    if filled.count(1) <= 2 * sum(count > 1 for count in filled):
+        return rows
+    lines = [_PADDED.sub(r"\1\2", " ".join(filter(None, row))).split() for row in rows]
+    fields: list[str] = []
+    for index, words in enumerate(lines):
+        below = lines[index + 1] if index + 1 < len(lines) else []
+        if len(words) > limits.COLUMNS:
+            lines[index] = [" ".join(words)]
+        elif names_players(words):
+            if is_subheader(below) and len(below) <= limits.COLUMNS:
+                words, lines[index + 1] = _flatten(words, below), []
+            lines[index] = words = _with_middle(words)
+            fields = [heading.field if (heading := read_heading(each)) else "other" for each in words]
+        elif fields and words:
+            lines[index] = _align(words, fields)
+    return lines
+
+
+def _flatten(upper: list[str], lower: list[str]) -> list[str]:
+    """Share the lower headings equally among the labels above them, such as 黑方 and 白方."""
+    labels = [each for each in upper if (found := read_heading(each)) and found.field in ("side", "meeting")]
+    if not labels or len(lower) % len(labels):
+        return upper
+    below, share = iter(lower), len(lower) // len(labels)
+    parts = (
+        [label + each for each in islice(below, share)] if label in labels else [label] for label in upper
+    )
+    return [heading for part in parts for heading in part]
+
+
+def _with_middle(header: list[str]) -> list[str]:
+    """A mirrored sheet has no heading over its colon."""
+    for index in range(1, len(header)):
+        if header[index - 1] == header[index]:
+            return [*header[:index], ":", *header[index:]]
+    return header
+
+
+def _align(words: list[str], fields: list[str]) -> list[str]:
+    if len(words) == len(fields):
+        return words
+    if "opponent" in fields or len(fields) > 24:  # Too many ways to try.
+        return [" ".join(words)]
+    fits = list(islice(_fits(words, fields), 200))
+    least = min((cost for cost, _ in fits), default=0)
+    best = [cells for cost, cells in fits if cost == least]
+    return best[0] if len(best) == 1 else [" ".join(words)]
+
+
+def _fits(words: list[str], fields: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Every way to leave some columns empty, with how unlikely it is."""
+    if not words:
+        yield 0, [""] * len(fields)
+    elif word(words[0]) in BYES and len(words) == 1 and (names := {"name", "side"} & {*fields}):
+        place = fields.index(min(names))
+        yield 0, [words[0] if index == place else "" for index in range(len(fields))]
+    elif len(words) <= len(fields):
+        field = fields[0]
+        if _can_hold(field, words[0]):
+            yield from ((cost, [words[0], *cells]) for cost, cells in _fits(words[1:], fields[1:]))
+        if field not in ("name", "side") and (field != "number" or any(word(each) in BYES for each in words)):
+            price = 0 if field in ("result", "versus", "other") else 2 if field == "number" else 1
+            yield from ((cost + price, ["", *cells]) for cost, cells in _fits(words, fields[1:]))
+
+
+def _can_hold(field: str, text: str) -> bool:
+    match field:
+        case "board" | "number" | "serial" | "rank":
+            return is_number(text) or text in BLANKS
+        case "points" | "score" | "total" | "total_score" | "opponent_points":
+            return bool(_SCORE.fullmatch(text))
+        case "result" | "versus":
+            return is_result(text) or text == "弃权"
+        case "sex":
+            return text in ("男", "女")
+        case "grade":
+            return bool(_GRADE.fullmatch(word(text)))
+        case "name" | "side" | "team":
+            is_other = (
+                is_number(text) or is_result(text) or text in ("男", "女") or _GRADE.fullmatch(word(text))
+            )
+            return not is_other and (field != "team" or word(text) not in BYES)
+    return True

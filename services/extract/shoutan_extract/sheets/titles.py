@@ -1,0 +1,71 @@
+"""The group and the round, from a title, a sheet's name or a file's name."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shoutan_extract.sheets.values import numeral, simplified, tidy
+
+_COUNT = r"[\d一二三四五六七八九十]"
+_ROUND = re.compile(
+    rf"第 ?({_COUNT}{{1,3}}) ?轮|轮次[: ]+({_COUNT}{{1,3}})|(?<![a-z])(?:round|r)[ _-]?(\d\d?)(?!\d)"
+    rf"|(?<![共前\d])({_COUNT}{{1,2}})轮(?=对阵|后|$)",
+    re.IGNORECASE,
+)
+_LABELLED_GROUP = re.compile(r"组别[: ]+(?!第\S+轮|\S+:)([^\s,;:]{1,30})(?![^\s,;])")
+_GROUP = re.compile(
+    r"([\w、/+.-]{1,60}?)(?<!裁判|编排|仲裁|竞赛)(?<![分各本])组(?![委织别长])(\([A-Z甲乙丙丁男女]\w?\))?"
+)
+# What may run straight into a group's name: the event's name, a date, a round.
+_BEFORE_GROUP = re.compile(
+    rf".*(?:[赛杯轮表_]|围棋|对阵|名单|\d{{4}}[-.年]\d+[-.月]\d\d?日?|\d{{4}}年?|(?<!{_COUNT})(?<![级段])-)"
+)
+_GRADES = re.compile(rf"(?:{_COUNT}|[-升至级段定无])+[级段][A-Z]?")
+_LOOSE_SPACE = re.compile(
+    r"(?<=\d) ?- ?(?=\d)|(?<=[\dA-Z级段]) (?=[级段组](?!别))|(?<=\b[^\W\d]) (?=[^\W\d]\b)"
+)
+_REMARK = re.compile(r"备?注|说明|提示|下一?轮")
+_NOTE = re.compile(
+    r"裁判|编排|仲裁|记录|制表|打印|签[名字]|时间|日期|地点|[组轮页赛]|对阵|名单|[表注]|[^\W\d]{2}:|[。!]|page|^sep="
+)
+
+
+class Title(NamedTuple):
+    group: str | None = None
+    round: int | None = None
+
+    def otherwise(self, other: "Title") -> "Title":
+        return Title(self.group or other.group, self.round or other.round)
+
+
+def read_title(cells: Iterable[str]) -> Title:
+    text = simplified(" ".join(cell for cell in cells if cell))[:300]
+    text = _LOOSE_SPACE.sub(lambda space: space[0].strip(), text)
+    return Title() if _REMARK.match(text) else Title(_group(text), _round(text))
+
+
+def read_name(name: str) -> Title:
+    """A sheet or a file may be called just 1段."""
+    stem = simplified(re.sub(r"\.[A-Za-z]\w{1,4}$", "", tidy(name)))
+    bare = _ROUND.sub("", stem).strip(" -_")
+    return read_title([stem]).otherwise(Title(f"{bare}组" if _GRADES.fullmatch(bare) else None))
+
+
+def is_note(text: str) -> bool:
+    """Whether a line reads like a title, a page number or a signature."""
+    return bool(_NOTE.search(simplified(text).replace(" ", "").replace("轮空", "").lower()))
+
+
+def _group(text: str) -> str | None:
+    if labelled := _LABELLED_GROUP.search(text):
+        return labelled[1]
+    for found in _GROUP.finditer(text):
+        if name := _BEFORE_GROUP.sub("", found[1]).strip("-.、/"):
+            return f"{name[-30:]}组{found[2] or ''}"
+    return None
+
+
+def _round(text: str) -> int | None:
+    found = _ROUND.search(text)
+    number = numeral(next(filter(None, found.groups()))) if found else None
+    return number if number and number < 100 else None
