@@ -49,3 +49,11 @@ class ConsoleSession(SQLModel, table=True):
     token_hash: bytes = Field(primary_key=True)
     referee_id: UUID | None = Field(foreign_key="referees.id", ondelete="CASCADE")  # None for the admin.
     expires_at: datetime
+
+
+class Departure(SQLModel, table=True):
+    """A WeChat user who deleted their account, and gets no second welcome grant. Written by the gateway."""
+
+    __tablename__ = "departures"
+
+    openid_hash: bytes = Field(primary_key=True)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from sqlalchemy import text
+from sqlmodel import col, delete
 
 from shoutan_common.db import Queries
 from shoutan_common.tables import now
@@ -31,3 +32,7 @@ async def issue_token(db: Queries, user_id: UUID) -> str:
 async def owner_of(db: Queries, token: str) -> UUID | None:
     user_id: UUID | None = await db.value(_OWNER, {"hash": digest(token)})
     return user_id
+
+
+async def revoke_token(db: Queries, token: str) -> None:
+    await db.execute(delete(Login).where(col(Login.token_hash) == digest(token)))

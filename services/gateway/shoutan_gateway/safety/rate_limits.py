@@ -3,9 +3,9 @@
 import logging
 from dataclasses import dataclass
 from ipaddress import IPv6Network, ip_address
-from typing import Literal
+from typing import Any, Literal
 
-from fastapi import Request
+from fastapi import Depends, Request
 from prometheus_client import Counter
 from redis import RedisError
 
@@ -13,6 +13,7 @@ from shoutan_common.errors import TooManyRequests
 from shoutan_common.per_runtime import once_per_runtime
 from shoutan_common.runtime import Runtime
 from shoutan_common.settings import EnvironmentSettings
+from shoutan_gateway.dependencies import RuntimeDep
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,15 @@ class RateLimiter:
 
 
 limiter_of = once_per_runtime(RateLimiter)
+
+
+def limited(limit: Limit) -> Any:
+    """A dependency for a route that needs no login."""
+
+    async def spend(runtime: RuntimeDep, request: Request) -> None:
+        await limiter_of(runtime).spend({limit: address_of(request)})
+
+    return Depends(spend)
 
 
 def address_of(request: Request) -> str:

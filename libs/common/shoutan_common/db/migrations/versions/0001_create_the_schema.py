@@ -82,6 +82,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "departures",
+        sa.Column("openid_hash", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("openid_hash"),
+    )
+    op.create_table(
         "embeddings",
         sa.Column("model", sa.String(), nullable=False),
         sa.Column("digest", sa.Uuid(), nullable=False),
