@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint format lock
+.PHONY: run test lint format lock env
 
 run: $(INSTALLED)
 	@exec $(BIN)/shoutan up --demo
@@ -34,3 +34,10 @@ $(BIN)/uv:
 	@echo "Creating .venv..."
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --disable-pip-version-check uv
+
+# Secrets for docker compose. An existing .env is never touched.
+env: .env
+.env:
+	@umask 077; for name in SHOUTAN_ADMIN_TOKEN POSTGRES_PASSWORD NATS_PASSWORD REDIS_PASSWORD GRAFANA_PASSWORD; do \
+		echo "$$name=$$($(PYTHON) -c 'import secrets; print(secrets.token_hex(24))')"; done > $@
+	@echo "Wrote .env. Add SHOUTAN_PUBLIC_URL, and your model's and WeChat's settings."
