@@ -10,6 +10,10 @@ from shoutan_common.errors import SetupError
 from shoutan_common.settings import Settings
 
 
+class AlreadyRunning(SetupError):
+    pass
+
+
 class Home:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().absolute()
@@ -60,7 +64,7 @@ class Home:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise SetupError(f"Shoutan is already running from {self.path}.") from None
+                raise AlreadyRunning(f"Shoutan is already running from {self.path}.") from None
             yield
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -18,6 +19,7 @@ from shoutan_common.errors import SetupError
 
 STOP_SECONDS = 15
 RESTART_SECONDS = 1
+MAX_LOG_BYTES = 20 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class Supervisor:
         while True:
             time.sleep(RESTART_SECONDS)
             for name, child in list(self.children.items()):
+                _trim(self.log_path(name))
                 if (code := child.process.poll()) is not None:
                     say(f"{name} ended with code {code}; restarting it. Its log is {self.log_path(name)}")
                     self.start(child.program)
@@ -118,6 +121,14 @@ class Supervisor:
                 ]
             )
         record.unlink(missing_ok=True)
+
+
+def _trim(log: Path) -> None:
+    """Keep one older copy. The child appends, so it carries on at the start of the emptied file."""
+    with suppress(OSError):
+        if log.stat().st_size > MAX_LOG_BYTES:
+            shutil.copy(log, log.with_suffix(".log.1"))
+            os.truncate(log, 0)
 
 
 def _birth(pid: int) -> float:

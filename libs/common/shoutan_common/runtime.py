@@ -50,5 +50,5 @@ class Runtime:
 async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
     async with AsyncExitStack() as cleanup:
         db = await cleanup.enter_async_context(open_database(settings.server_url("database")))
-        bus = await cleanup.enter_async_context(open_bus(settings.server_url("nats")))
+        bus = await cleanup.enter_async_context(open_bus(settings.server_url("nats"), settings))
         yield Runtime(settings, db, bus, cleanup)

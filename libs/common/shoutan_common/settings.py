@@ -66,6 +66,8 @@ class Settings(EnvironmentSettings):
     database_url: SecretStr | None = None
     nats_url: SecretStr | None = None
     redis_url: SecretStr | None = None
+    nats_replicas: int = Field(default=1, ge=1, le=5)
+    upload_days: int = Field(default=730, ge=1, le=36_500)
 
     llm_base_url: str | None = Field(default=None, pattern=HTTP_URL)
     llm_api_key: SecretStr | None = None

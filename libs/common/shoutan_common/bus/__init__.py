@@ -18,7 +18,7 @@ from shoutan_common.bus.subjects import ROUTES, ping_subject
 from shoutan_common.errors import NotFound
 from shoutan_common.logs import trace_id
 from shoutan_common.messages import Message
-from shoutan_common.settings import unreachable
+from shoutan_common.settings import Settings, unreachable
 
 log = logging.getLogger(__name__)
 
@@ -69,8 +69,11 @@ class Bus:
 
 
 @asynccontextmanager
-async def open_bus(url: str) -> AsyncIterator[Bus]:
-    """Fail quickly if NATS is not there at first; afterwards, reconnect for ever."""
+async def open_bus(url: str, declare: Settings | None = None) -> AsyncIterator[Bus]:
+    """Fail quickly if NATS is not there at first; afterwards, reconnect for ever.
+
+    Services pass their settings as `declare`, and keep the streams in being. Mere clients leave them alone.
+    """
     client = Client()
     bus = Bus(client)
 
@@ -79,7 +82,8 @@ async def open_bus(url: str) -> AsyncIterator[Bus]:
 
     async def restore_streams() -> None:
         log.warning("reconnected to NATS")
-        await declare_streams(bus.jetstream)  # A restarted server has lost its memory streams.
+        if declare:  # A restarted server has lost its memory streams.
+            await declare_streams(bus.jetstream, declare)
 
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
@@ -94,7 +98,7 @@ async def open_bus(url: str) -> AsyncIterator[Bus]:
         raise unreachable("nats", url, client.last_error or error) from None
     try:
         try:
-            await declare_streams(bus.jetstream)
+            await (declare_streams(bus.jetstream, declare) if declare else bus.jetstream.account_info())
         except BUS_ERRORS as error:
             raise unreachable("nats", url, RuntimeError(f"JetStream is off or full ({error})")) from None
         yield bus

@@ -2,7 +2,9 @@
 
 from nats.js import JetStreamContext
 from nats.js.api import RetentionPolicy, StorageType, StreamConfig
-from nats.js.errors import BucketNotFoundError, NotFoundError
+from nats.js.errors import NotFoundError
+
+from shoutan_common.settings import Settings
 
 MINUTE = 60
 DAY = 24 * 60 * MINUTE
@@ -23,13 +25,17 @@ STREAMS = (
 )
 
 
-async def declare_streams(jetstream: JetStreamContext) -> None:
-    for config in STREAMS:
+async def declare_streams(jetstream: JetStreamContext, settings: Settings) -> None:
+    replicas, upload_age = settings.nats_replicas, settings.upload_days * DAY
+    for stream in STREAMS:
+        config = stream.evolve(num_replicas=replicas)
         try:
             await jetstream.update_stream(config)
         except NotFoundError:
             await jetstream.add_stream(config)
     try:
-        await jetstream.object_store(UPLOADS)
-    except BucketNotFoundError:
-        await jetstream.create_object_store(UPLOADS)
+        uploads = (await jetstream.stream_info(f"OBJ_{UPLOADS}")).config
+    except NotFoundError:
+        await jetstream.create_object_store(UPLOADS, replicas=replicas, ttl=upload_age)
+    else:
+        await jetstream.update_stream(uploads.evolve(num_replicas=replicas, max_age=upload_age))

@@ -46,6 +46,15 @@ _OVERDUE = text("""
     WHERE subject = :subject AND ended_at IS NULL AND due_at < now() - make_interval(secs => :seconds)
     ORDER BY due_at LIMIT 500
 """)
+# Done rows outlive the streams' messages, so a late redelivery still finds its row.
+_PRUNE = text("""
+    DELETE FROM jobs WHERE subject = :subject
+    AND ended_at < now() - CASE status WHEN 'done' THEN interval '8 days' ELSE interval '90 days' END
+""")
+_REVIVE = text("""
+    UPDATE jobs SET status = 'queued', attempts = 0, ended_at = NULL, due_at = now()
+    WHERE id = :id AND subject = :subject AND status = 'failed' RETURNING payload
+""")
 
 
 def _columns(subject: str, message: Message) -> dict[str, Any]:
@@ -83,3 +92,13 @@ async def has_ended(db: Queries, subject: str, job_id: UUID) -> bool:
 
 async def overdue(db: Queries, subject: str, seconds: float) -> Sequence[Any]:
     return await db.rows(_OVERDUE, {"subject": subject, "seconds": seconds})
+
+
+async def prune(db: Queries, subject: str) -> None:
+    await db.execute(_PRUNE, {"subject": subject})
+
+
+async def revive(db: Queries, subject: str, job_id: UUID) -> dict[str, Any] | None:
+    """Give a failed job a fresh set of attempts, and return its payload."""
+    payload: dict[str, Any] | None = await db.value(_REVIVE, {"id": job_id, "subject": subject})
+    return payload

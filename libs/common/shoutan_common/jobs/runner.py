@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 WAITING = Gauge("shoutan_jobs_waiting", "Messages that no worker has taken yet", ["subject"])
 
 FETCH_SECONDS = 2
+PRUNE_SECONDS = 3_600
 
 
 class Runner(Generic[M]):
@@ -52,7 +53,11 @@ class Runner(Generic[M]):
         """Work until the service stops, then let running jobs finish or hand them back."""
         jetstream = self._runtime.bus.jetstream
         queue = await jetstream.pull_subscribe_bind(self._route.consumer, self._route.stream)
-        async with background(every(self._beat, self._heartbeat), every(self._beat, self._sweep)):
+        async with background(
+            every(self._beat, self._heartbeat),
+            every(self._beat, self._sweep),
+            every(PRUNE_SECONDS, lambda: rows.prune(self._runtime.db, self._route.subject)),
+        ):
             async with background(self._take_jobs(queue)):
                 await self._runtime.stopping.wait()
             with suppress(*BUS_ERRORS):

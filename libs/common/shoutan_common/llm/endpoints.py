@@ -21,6 +21,10 @@ class Endpoint:
     def key(self) -> str:
         return self.api_key.get_secret_value() if self.api_key else "none"  # Local servers ignore it.
 
+    def without_key(self, text: str) -> str:
+        """Some providers quote the key in their errors."""
+        return text.replace(self.key, "***") if self.api_key else text
+
     async def model_owners(self) -> set[str]:
         """Who the server says owns its models; empty if it does not say. Costs no tokens."""
         try:

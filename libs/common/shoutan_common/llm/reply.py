@@ -42,6 +42,7 @@ class Reply:
         self.tool_calls: list[ToolCall] = []
         self.finish_reason: str | None = None
         self.began = False
+        self.streamed = False
         self.ended = False
         self._usage: dict[str, Any] | None = None
         self._opening = ""  # Content held back while it may be a <think> block.
@@ -53,6 +54,7 @@ class Reply:
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
         for line in lines:
             if line.startswith(b"data:"):
+                self.streamed = True
                 self._read(line[5:].strip())
             elif not self.began and not line.startswith((b":", b"event:", b"id:", b"retry:")):
                 self._other_lines.append(line)

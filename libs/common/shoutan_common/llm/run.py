@@ -140,7 +140,7 @@ class Run:
             outcome = "ok"
         except ModelError as error:
             outcome, refused = error.outcome, not reply.began
-            detail = error.detail.replace(endpoint.key, "***") if endpoint.api_key else error.detail
+            detail = endpoint.without_key(error.detail)
             log.warning(
                 error.advice, extra={"agent": self._agent.name, "model": endpoint.model, "cause": detail}
             )

@@ -1,0 +1,52 @@
+"""The AsyncAPI document, made from the table of subjects so that it cannot drift."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from shoutan_common.bus.calls import reply_type
+from shoutan_common.bus.subjects import ROUTES
+from shoutan_common.messages import Call
+
+router = APIRouter()
+
+
+@router.get("/asyncapi.json", include_in_schema=False)
+async def asyncapi() -> dict[str, Any]:
+    return _document()
+
+
+@cache
+def _document() -> dict[str, Any]:
+    replies = {kind: reply_type(kind) for kind in ROUTES if issubclass(kind, Call)}
+    refs, schemas = models_json_schema(
+        [(kind, "validation") for kind in (*ROUTES, *replies.values())],
+        ref_template="#/components/schemas/{model}",
+    )
+
+    def channel(address: str | None, kind: type[BaseModel]) -> dict[str, Any]:
+        return {"address": address, "messages": {kind.__name__: {"payload": refs[kind, "validation"]}}}
+
+    channels, operations = {}, {}
+    for kind, route in ROUTES.items():
+        name = route.consumer
+        channels[name] = channel(route.subject, kind)
+        operation: dict[str, Any] = {"action": "send", "channel": {"$ref": f"#/channels/{name}"}}
+        if route.handler:
+            operation |= {"action": "receive", "summary": f"Handled by {route.handler}"}
+        if kind in replies:
+            channels[f"{name}_reply"] = channel(None, replies[kind])
+            operation["reply"] = {"channel": {"$ref": f"#/channels/{name}_reply"}}
+        operations[name] = operation
+    return {
+        "asyncapi": "3.0.0",
+        "info": {"title": "Shoutan", "version": version("shoutan")},
+        "defaultContentType": "application/json",
+        "channels": channels,
+        "operations": operations,
+        "components": {"schemas": schemas["$defs"]},
+    }
