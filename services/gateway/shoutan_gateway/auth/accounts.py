@@ -15,8 +15,8 @@ from shoutan_common.runtime import Runtime
 from shoutan_common.settings import EnvironmentSettings
 from shoutan_common.tables.accounts import Departure, User
 from shoutan_common.wechat import WeChatError, wechat_of
-from shoutan_gateway.auth.recovery import code_hash, new_code
 from shoutan_gateway.auth.tokens import digest, issue_token
+from shoutan_gateway.auth.typed_codes import code_hash, new_code
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""A guest's recovery code: 80 random bits that can be copied by hand."""
+"""Codes that people copy by hand. Each holds 80 random bits."""
 
 import secrets
 import unicodedata
