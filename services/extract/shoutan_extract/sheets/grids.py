@@ -5,15 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from shoutan_common.errors import InvalidInput, TooLarge
+from shoutan_common.pictures import is_picture
 from shoutan_extract.sheets import limits
 from shoutan_extract.sheets.formats import Grid, Unreadable
 from shoutan_extract.sheets.formats.text import decode_text, read_text
 from shoutan_extract.sheets.formats.workbook import read_excel, read_zipped
 from shoutan_extract.sheets.values import tidy
 
-_PICTURE = re.compile(
-    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|....ftyp|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL
-)
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 
 
@@ -47,7 +45,7 @@ def _open(content: bytes, filename: str) -> Iterable[Grid]:
         return read_zipped(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         return read_excel(content)
-    if _PICTURE.match(content):
+    if is_picture(content):
         raise NoText(f"“{filename}”是图片，需要先识别文字。")
     if b"%PDF-" in content[:1024]:
         from shoutan_extract.sheets.formats.pdf import read_pdf

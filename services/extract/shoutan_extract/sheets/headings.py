@@ -13,7 +13,8 @@ SPELLINGS = {
     "number": "编号 号码 号 签号 抽签号 参赛号 赛号 参赛编号 no id",
     "serial": "序号 序 #",  # A player's number, a board, or a mere count of the rows.
     "name": "姓名 名字 选手 棋手 运动员 参赛者 参赛选手 学员 学生 name player",
-    "team": "团队 单位 代表队 队名 队伍 代表单位 参赛单位 报名单位 团体 学校 道场 俱乐部 机构 培训机构 team club",
+    "team": "团队 单位 代表队 队名 队伍 代表单位 参赛单位 报名单位 团体 学校 道场 "
+    "俱乐部 机构 培训机构 team club",
     "sex": "性别 sex gender",
     "grade": "段位 段级位 级位 级别 棋力 段级 级段位 等级 段/级位 段位/级位 grade",
     "points": "积分 上轮积分 上轮分 前轮积分 赛前积分 累计积分 个人积分 总积分 大分 胜分 场分 points pts",
@@ -28,7 +29,8 @@ SPELLINGS = {
     "total": "总分",  # 总得分 beside a column of points, and otherwise the points themselves.
     "group": "组别 分组 组 参赛组别 报名组别 group",
     "round": "轮次 轮 round",
-    "other": "备注 签名 签字 确认 犯规 警告 累进分 胜局 胜局数 直胜 电话 联系电话 手机 手机号 身份证号 年龄 教练",
+    "other": "备注 签名 签字 确认 犯规 警告 累进分 胜局 胜局数 直胜 "
+    "电话 联系电话 手机 手机号 身份证号 年龄 教练",
 }
 SIDES: dict[Colour | None, str] = {
     "black": "执黑方?|[黑先][方棋手]?|black",

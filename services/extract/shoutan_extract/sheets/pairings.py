@@ -15,7 +15,7 @@ def read_game(line: Line, layout: Layout) -> Game | None:
     seats = [seat for side in (0, 1) if (seat := _seat(line, layout, side))]
     if not seats:
         return None
-    cells = {"result": (line.index, column) for column in layout.result[:1]}
+    cells = {"result": (line.index, layout.result[0])} if layout.result else {}
     board = None
     if (column := layout.shared.get("board")) is not None:
         board, cells["board"] = line.value("board", line.cells[column]), (line.index, column)

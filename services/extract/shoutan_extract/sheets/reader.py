@@ -26,12 +26,15 @@ def rectangle(grid: Grid) -> Rows:
     return [row if len(row) == width else row + [""] * (width - len(row)) for row in rows]
 
 
-def read_grid(grid: Grid, filename: str, headers: Sequence[Header] | None = None) -> list[Table]:
+def read_grid(
+    grid: Grid, filename: str, headers: Sequence[Header] | None = None, colours_known: bool = True
+) -> list[Table]:
     """Raises `Unclear` with the reason if there is no table. `headers` replaces those that code finds."""
     rows = rectangle(grid)
     if not (headers := list(find_headers(rows)) if headers is None else headers):
         raise Unclear("没有写着“姓名”或“黑方、白方”的表头" if any(map(any, rows)) else "是空的")
     reader = _Reader(grid.name, rows, read_name(grid.name).otherwise(read_name(filename)))
+    reader.colours_are_guessed = not colours_known
     reader.read_preamble(headers[0].rows.start)
     for header, end in zip(headers, [*(each.rows.start for each in headers[1:]), len(rows)], strict=True):
         reader.read_section(header, range(header.rows.stop, end))

@@ -24,8 +24,10 @@ _BY_SIDE: dict[Result, str] = {
     "black_win": rf"{_WON}[-:]{_LOST}|胜:|:负|[左甲]方?胜",
     "white_win": rf"{_LOST}[-:]{_WON}|:胜|负:|[右乙]方?胜",
     "draw": rf"1[-:]1|{_DREW}[-:]{_DREW}|[和平][棋局]?",
-    "black_win_forfeit": rf"(?:[123]?\+|{_WON}):0?-|(?:{_WON}\+?)?:{_ABSENT}|{_WON}\+:0|{_WON}[-:]0\(?弃权\)?",
-    "white_win_forfeit": rf"0?-:(?:[123]?\+|{_WON})|{_ABSENT}:(?:{_WON}\+?)?|0:{_WON}\+|0[-:]{_WON}\(?弃权\)?",
+    "black_win_forfeit": rf"(?:[123]?\+|{_WON}):0?-|(?:{_WON}\+?)?:{_ABSENT}|"
+    rf"{_WON}\+:0|{_WON}[-:]0\(?弃权\)?",
+    "white_win_forfeit": rf"0?-:(?:[123]?\+|{_WON})|{_ABSENT}:(?:{_WON}\+?)?|"
+    rf"0:{_WON}\+|0[-:]{_WON}\(?弃权\)?",
     "double_forfeit": rf"0-:0-|双方?{_ABSENT}|双负|{_ABSENT}:{_ABSENT}",
 }
 _SWAPPED: dict[Result, Result] = {
@@ -46,7 +48,7 @@ _RETYPED = [
 
 @lru_cache(maxsize=1024)
 def read_result(cell: str, black_is_left: bool = True) -> Result:
-    text = word(cell).replace("比", ":").replace("⁄", "/")
+    text = word(cell).replace("比", ":")
     for pattern, score in _RETYPED:
         if retyped := re.fullmatch(pattern, text):
             text = retyped.expand(score)

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, PlainSerializer
 
 from shoutan_tournament.rules.games import Result
+from shoutan_tournament.rules.regulations import Sex
 
 Score = Annotated[float, PlainSerializer(lambda score: int(score) if score % 1 == 0 else score)]
-Sex = Literal["male", "female"]
 
 # For each field that has a column, its row and column in the grid, counted from 0.
 Cells = dict[str, tuple[int, int]]

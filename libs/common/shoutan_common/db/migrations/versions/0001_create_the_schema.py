@@ -124,6 +124,13 @@ def upgrade() -> None:
         postgresql_where=sa.text("ended_at IS NULL"),
     )
     op.create_table(
+        "layouts",
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.Column("columns", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("fingerprint"),
+    )
+    op.create_table(
         "postings",
         sa.Column("term", sa.String(collation="C"), nullable=False),
         sa.Column("course_id", sa.Uuid(), nullable=False),
