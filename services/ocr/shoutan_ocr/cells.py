@@ -8,7 +8,7 @@ import numpy as np
 from shoutan_ocr.engine import Engine, Line
 from shoutan_ocr.geometry import Array, Rect, runs
 
-BLANK = 195  # A cell with nothing darker is empty.
+BLANK = 190  # A cell with nothing darker is empty.
 
 
 class Print(NamedTuple):
@@ -25,19 +25,25 @@ class Print(NamedTuple):
 
 def read_cells(engine: Engine, image: Array, cells: list[Rect], size: float) -> dict[Rect, Print]:
     crops = [_lines_in(cell.cut(image), size) for cell in cells]
-    lines = iter(engine.read([line for crop in crops for line in crop]))
-    return {cell: Print([next(lines) for _ in crop]) for cell, crop in zip(cells, crops, strict=True)}
+    read = iter(engine.read([line for crop in crops for line in crop or ()]))
+    prints = (Print([Line(":", 1)] if crop is None else [next(read) for _ in crop]) for crop in crops)
+    return dict(zip(cells, prints, strict=True))
 
 
-def _lines_in(cell: Array, size: float) -> list[Array]:
-    """Each line of print, trimmed, at full contrast, in an even margin."""
-    darkest = int(cv2.blur(cell, (2, 2)).min()) if cell.size else 255
+def _lines_in(cell: Array, size: float) -> list[Array] | None:
+    """Each line of print, trimmed, at full contrast, in an even margin. None for a lone colon."""
+    if not cell.size:
+        return []
+    smooth = cv2.GaussianBlur(cell, (3, 3), 0)
+    darkest = int(smooth.min())
     if darkest > BLANK:
         return []
-    ink = _without_specks(cell < (darkest + 2 * 255) / 3, size)
+    ink = _without_specks(smooth < 0.4 * darkest + 0.6 * 255, size)
     bands = runs(ink.any(axis=1))
     if not bands:
         return []
+    if len(bands) == 2 and max(ink.any(axis=0).sum(), *(end - start for start, end in bands)) < 0.38 * size:
+        return None  # The recogniser makes anything of two dots.
     top, bottom = bands[0][0], bands[-1][1]
     lines = []
     for start, end in _split(ink.sum(axis=1), top, bottom, size):

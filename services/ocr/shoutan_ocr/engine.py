@@ -17,6 +17,7 @@ from pydantic import Field
 
 from shoutan_common.settings import EnvironmentSettings
 from shoutan_ocr.geometry import Array, Rect
+from shoutan_tournament.rules.spelling import simplified
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
 MAX_LINE_WIDTH = 3_200
@@ -24,6 +25,7 @@ TILE, TILE_OVERLAP = 1_280, 96  # The detector's memory grows with its input.
 
 # With no word around it, a digit cannot be told from these.
 LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－"}
+TRADITIONAL = 0.1  # How much less likely 黃 is than 黄, before looking.
 NUMERALS = set("0123456789:.-+[] ")
 
 
@@ -58,6 +60,7 @@ class Engine:
             self._alphabet.index(digit): [self._alphabet.index(c) for c in alike if c in self._alphabet]
             for digit, alike in LOOKALIKES.items()
         }
+        self._prior = np.array([TRADITIONAL if simplified(c) != c else 1 for c in self._alphabet], np.float32)
         self._pool = ThreadPoolExecutor(threads)
 
     def find_text(self, image: Array, scale: float) -> list[Rect]:
@@ -81,7 +84,8 @@ class Engine:
         width = min(max(round(image.shape[1] * LINE_HEIGHT / len(image) / 8) * 8, 16), MAX_LINE_WIDTH)
         method = cv2.INTER_AREA if len(image) > LINE_HEIGHT else cv2.INTER_CUBIC
         pixels = cv2.resize(image, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 127.5 - 1
-        odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0]
+        odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0] * self._prior
+        odds /= odds.sum(axis=1, keepdims=True)
 
         as_text = self._decode(odds)
         for digit, alike in self._lookalikes.items():

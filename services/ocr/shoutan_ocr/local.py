@@ -2,8 +2,9 @@
 
 from PIL.Image import Image
 
-from shoutan_common.errors import InvalidInput, TooLarge
+from shoutan_common.errors import TooLarge
 from shoutan_common.messages.ocr import Cell, Reading
+from shoutan_ocr import NoTableSeen
 from shoutan_ocr.cells import Print, read_cells
 from shoutan_ocr.engine import Engine, load_engine
 from shoutan_ocr.geometry import Layout, Rect
@@ -16,24 +17,16 @@ MAX_CELLS = 6_000  # On one page. A round of 500 players has about 2,500.
 DETECTED_HEIGHT = 18  # Running text is scaled to this many pixels for the detector.
 
 
-class NoTableSeen(InvalidInput):
-    def __init__(self) -> None:
-        super().__init__("图片里没有找到表格。请正对表格，把表头和每一行都拍清楚。")
-
-
 def read_table(content: bytes) -> Reading:
-    engine = load_engine()
     pages = enumerate(open_pages(content))
-    rows = [row for number, page in pages for row in _table_on(engine, page, number)]
-    if not rows:
-        raise NoTableSeen
-    return Reading(rows=rows)
+    if rows := [row for number, page in pages for row in _table_on(load_engine(), page, number)]:
+        return Reading(rows=rows)
+    raise NoTableSeen
 
 
 def read_text(content: bytes) -> str:
     """Lines from top to bottom, with a tab between the pieces of one line."""
-    engine = load_engine()
-    return "\n".join(line for page in open_pages(content) for line in _text_on(engine, page))
+    return "\n".join(line for page in open_pages(content) for line in _text_on(load_engine(), page))
 
 
 def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:

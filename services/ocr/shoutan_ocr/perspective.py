@@ -9,7 +9,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from shoutan_ocr.cleaning import INK
+from shoutan_ocr.cleaning import ink_of
 from shoutan_ocr.geometry import Array, Rect, moved
 
 MAX_SLOPE = 0.36  # 20 degrees.
@@ -20,7 +20,7 @@ SWAP = np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]], float)
 
 def straighten(image: Array) -> tuple[Array, Array]:
     """The inked part with level rows and plumb columns, and the transform that made it."""
-    found = cv2.findNonZero((image < INK).view(np.uint8))
+    found = cv2.findNonZero(ink_of(image).view(np.uint8))
     if found is None:
         return image, np.eye(3)
     ink = found.reshape(-1, 2)

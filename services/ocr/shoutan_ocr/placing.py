@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from shoutan_ocr.cleaning import INK
+from shoutan_ocr.cleaning import ink_of
 from shoutan_ocr.geometry import Array, Layout, Rect, runs
 from shoutan_ocr.sheet import Sheet, blobs
 
@@ -14,8 +14,8 @@ def find_words(sheet: Sheet, unruled: Array) -> list[Rect]:
     """Groups of ink among the detected text. The ink has the lone digits that the detector misses."""
     size = sheet.text_height
     reach = np.ones((int(0.3 * size) | 1, int(0.6 * size) | 1), np.uint8)
-    ink = cv2.morphologyEx((unruled < INK).view(np.uint8), cv2.MORPH_CLOSE, reach)
-    near = sheet.mask([box.grown(12 * size, 0.5 * size) for box in sheet.text])
+    ink = cv2.morphologyEx(ink_of(unruled).view(np.uint8), cv2.MORPH_CLOSE, reach)
+    near = sheet.mask([box.grown(6 * size, 0.5 * size) for box in sheet.text])
     return [
         word for word in blobs(ink) if 0.45 * size < word.height < 4 * size and near[int(word.y), int(word.x)]
     ]
@@ -39,11 +39,13 @@ def place(words: list[Rect], size: float) -> Layout:
     counts = [len(line) for line in lines if len(line) >= MIN_COLUMNS]
     if len(counts) < 2:
         return []
-    full = [line for line in lines if len(line) >= max(0.7 * np.median(counts), MIN_COLUMNS)]
-    columns = _columns(full, size)
+    least = max(0.7 * float(np.median(counts)), MIN_COLUMNS)
+    full = [line for line in lines if len(line) >= least]
+    rows = _with_wrapped_words(lines, full, size)
+    columns = _columns([row for row in rows if len(row) >= least], size)
     if len(columns) < MIN_COLUMNS:
         return []
-    return [_row(line, columns) for line in _with_wrapped_words(lines, full, size)]
+    return [_row(line, columns) for line in rows]
 
 
 def _columns(lines: list[list[Rect]], size: float) -> list[tuple[int, int]]:
@@ -53,7 +55,7 @@ def _columns(lines: list[list[Rect]], size: float) -> list[tuple[int, int]]:
         cover = np.zeros(max(word.right for line in lines for word in line))
         for word in (word for line in lines for word in line):
             cover[word.left : word.right] += 1
-        return runs(cover > least, gap=0.5 * size)
+        return runs(cover > least, gap=0.3 * size)
 
     cores = covered(lines, 0.2 * len(lines))
 

@@ -1,6 +1,6 @@
 """A page made ready to read: clean, straight and the right way up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -8,7 +8,8 @@ import numpy as np
 from PIL.Image import Image
 
 from shoutan_common.messages.ocr import Box
-from shoutan_ocr.cleaning import INK, clean
+from shoutan_ocr.cleaning import clean, ink_of
+from shoutan_ocr.curl import find_sag, uncurl
 from shoutan_ocr.engine import Engine, resized
 from shoutan_ocr.geometry import Array, Rect, moved
 from shoutan_ocr.perspective import straighten
@@ -23,11 +24,12 @@ PROBES = 6
 class Sheet:
     image: Array
     text: list[Rect]  # Where a glance found text. It misses lone digits and joins close cells.
-    from_picture: Array  # Maps fractions of the picture to pixels here.
+    from_picture: Array  # Maps fractions of the picture to pixels here, but for the curl.
+    sag: Array | None = None
 
     @cached_property
     def text_height(self) -> float:
-        marks = blobs(self.image < INK)
+        marks = blobs(ink_of(self.image))
         mask = self.mask(self.text)
         tallest = 1.2 * np.median([box.height for box in self.text])
         heights = [m.height for m in marks if 4 < m.height < tallest and mask[int(m.y), int(m.x)]]
@@ -40,7 +42,9 @@ class Sheet:
         return mask
 
     def place(self, rect: Rect) -> Box:
-        corners = moved(rect.corners, np.linalg.inv(self.from_picture)).clip(0, 1).round(4)
+        corners = (
+            moved(rect.corners + self._sag_at(rect), np.linalg.inv(self.from_picture)).clip(0, 1).round(4)
+        )
         return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
     def turned(self) -> "Sheet":
@@ -48,6 +52,20 @@ class Sheet:
         turn = np.array([[0, 1, 0], [-1, 0, self.image.shape[1]], [0, 0, 1]])
         text = [Rect.holding(moved(box.corners, turn)) for box in self.text]
         return Sheet(np.ascontiguousarray(np.rot90(self.image)), text, turn @ self.from_picture)
+
+    def uncurled(self) -> "Sheet":
+        sag = find_sag(ink_of(self.image), self.text_height)
+        if np.abs(sag).max() < 0.3 * self.text_height:
+            return self
+        flat = replace(self, image=uncurl(self.image, sag), sag=sag)
+        return replace(flat, text=[Rect.holding(box.corners - flat._sag_at(box)) for box in self.text])
+
+    def _sag_at(self, rect: Rect) -> tuple[float, float]:
+        if self.sag is None:
+            return 0, 0
+        return 0, float(
+            np.interp(rect.y, (0, len(self.image)), self.sag.take(int(rect.x), axis=1, mode="clip"))
+        )
 
 
 def prepare(engine: Engine, picture: Image) -> Sheet:
@@ -57,7 +75,8 @@ def prepare(engine: Engine, picture: Image) -> Sheet:
     image, matrix = straighten(clean(grey))
     glance = max(GLANCE_SIDE / min(image.shape), 0.3)
     text = engine.find_text(image, min(glance, 1))
-    return _right_way_up(engine, Sheet(image, text, matrix @ np.diag([grey.shape[1], len(grey), 1])))
+    sheet = Sheet(image, text, matrix @ np.diag([grey.shape[1], len(grey), 1]))
+    return _right_way_up(engine, sheet).uncurled() if text else sheet
 
 
 def blobs(mask: Array) -> list[Rect]:

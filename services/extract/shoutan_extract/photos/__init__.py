@@ -1,0 +1,58 @@
+"""From what OCR saw in a picture to checked tables. Whatever stays doubtful goes to review."""
+
+import asyncio
+from collections.abc import Callable
+
+from shoutan_common.errors import InvalidInput
+from shoutan_common.messages.imports import ImportFile, Review
+from shoutan_common.messages.ocr import Reading
+from shoutan_common.runtime import Runtime
+from shoutan_extract.pairing_agent import read_tables
+from shoutan_extract.photos.findings import Findings, rewritten
+from shoutan_extract.photos.known import load_roster
+from shoutan_extract.photos.mending import check
+from shoutan_extract.photos.roster import Roster
+from shoutan_extract.sheets import Grid, read_grids
+from shoutan_extract.sheets.tables import Table
+
+
+async def read_recognised(runtime: Runtime, job: ImportFile) -> tuple[list[Table], Review]:
+    reading = Reading.model_validate_json(await runtime.bus.read_upload(job.grids_id or job.import_id))
+    typed = {(cell.row, cell.column): cell.text for cell in job.cells}
+    width = max(map(len, reading.rows))
+    if any(row >= len(reading.rows) or column >= width for row, column in typed):
+        raise InvalidInput("要更正的单元格不在这张表里。")
+    findings = Findings(rewritten(reading, typed), settled=typed)
+
+    async def read(reading: Reading) -> list[Table]:
+        return await read_tables(
+            runtime, [Grid(job.filename, reading.texts)], job.filename, job.tournament_id
+        )
+
+    tables = await read(findings.reading)
+    named = [
+        t.model_copy(update={"group": job.group or t.group, "round": job.round or t.round}) for t in tables
+    ]
+    rosters = [await load_roster(runtime.db, job.tournament_id, table.group, table.round) for table in named]
+    await asyncio.to_thread(check, named, rosters, findings)
+    if findings.mends:
+        tables = await read(rewritten(findings.reading, findings.mends))
+    return _concluded(tables, findings)
+
+
+def read_alone(
+    reading: Reading, filename: str, roster_of: Callable[[Table], Roster] = lambda _: Roster()
+) -> tuple[list[Table], Review]:
+    """The same with no server and no model. There is no review either, so doubts become warnings too."""
+    findings = Findings(reading)
+    tables = read_grids([Grid(filename, reading.texts)], filename)
+    check(tables, list(map(roster_of, tables)), findings)
+    tables = read_grids([Grid(filename, rewritten(reading, findings.mends).texts)], filename)
+    tables, review = _concluded(tables, findings)
+    tables[0].warnings += [f"图中第{cell.row + 1}行的“{cell.text}”：{cell.reason}。" for cell in review.cells]
+    return tables, review
+
+
+def _concluded(tables: list[Table], findings: Findings) -> tuple[list[Table], Review]:
+    tables[0].warnings += findings.notes
+    return tables, Review(cells=[findings.doubts[place] for place in sorted(findings.doubts)])

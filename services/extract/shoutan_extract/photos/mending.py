@@ -1,0 +1,97 @@
+"""Uses what no general OCR knows, the roster and the habits of a sheet, to mend cells or to doubt them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from shoutan_extract.photos.findings import Findings
+from shoutan_extract.photos.roster import Roster
+from shoutan_extract.photos.seats import LEGIBLE, UNCLEAR, check_seats
+from shoutan_extract.sheets.tables import Game, Pairings, Table
+from shoutan_extract.sheets.titles import read_title
+from shoutan_extract.sheets.values import BYES, word
+
+
+def check(tables: Sequence[Table], rosters: Sequence[Roster], findings: Findings) -> None:
+    """Each table comes with its group's roster, which is empty for a new group."""
+    read_rows: set[int] = set()
+    for table, roster in zip(tables, rosters, strict=True):
+        _check_title(table, roster, findings)
+        if isinstance(table, Pairings):
+            check_seats(table, roster, findings)
+            _check_boards(table.games, findings)
+            _check_results(table.games, findings)
+            read_rows |= {game.row - 1 for game in table.games}
+        else:
+            read_rows |= (rows := {person.row - 1 for person in table.rows})
+            for row in rows:
+                for column, cell in enumerate(findings.reading.rows[row]):
+                    if cell.doubtful:
+                        findings.doubt((row, column), UNCLEAR)
+
+    unread = {row - 1 for table in tables for row in table.unread_rows}
+    for row, cells in enumerate(findings.reading.rows):
+        if row in unread or (row not in read_rows and sum(cell.text.isdigit() for cell in cells) > 1):
+            worst = min(range(len(cells)), key=lambda column: (cells[column].confidence, cells[column].text))
+            findings.doubts.pop((row, worst), None)
+            findings.doubt((row, worst), "这一行没有读入")
+
+
+def _check_title(table: Table, roster: Roster, findings: Findings) -> None:
+    """An unclear title is believed when it names a known group, and a round that comes next."""
+    follows = table.round is None or table.round - 1 == max(roster.rounds, default=0)
+    if not (roster.players and follows):
+        for row, cells in enumerate(findings.reading.rows):
+            for column, cell in enumerate(cells):
+                title = read_title([cell.text]) if cell.doubtful else None
+                if title and {title.group, title.round} & {table.group, table.round} - {None}:
+                    findings.doubt((row, column), "标题看不清，请核对组别和轮次")
+
+
+def _check_boards(games: list[Game], findings: Findings) -> None:
+    """Boards count up by one, so a misread one can be mended and a lost row shows."""
+    games = [game for game in games if "board" in game.cells and (game.white or game.board is not None)]
+    written = {game.cells["board"]: game.board for game in games}
+    boards = dict(written)
+    for row, column in written:
+        above, below = boards.get((row - 1, column)), written.get((row + 1, column))
+        if above is not None and (row + 1, column) in written:
+            expected = above + 1 if below == above + 2 else None
+        else:
+            expected = _continued(written, row, column)
+        if expected and expected != written[row, column] and findings.is_doubtful((row, column)):
+            boards[row, column] = expected
+            findings.mend((row, column), str(expected), "前后的台号")
+
+    counts = Counter(boards.values())
+    lowest = min((board for board in counts if board is not None), default=0)
+    for place, board in boards.items():
+        if board is None:
+            findings.doubt(place, "没有读出台号")
+        elif counts[board] > 1:
+            findings.doubt(place, f"第 {board} 台出现了不止一次")
+        elif board > lowest and board - 1 not in counts:
+            findings.doubt(place, f"没有读到第 {board - 1} 台，可能漏了一行")
+        elif len(boards) < 3 and findings.cell(place).confidence < LEGIBLE:
+            findings.doubt(place, UNCLEAR)
+
+
+def _continued(boards: dict[tuple[int, int], int | None], row: int, column: int) -> int | None:
+    """The first or the last board of a column, from the two beside it."""
+    for step in (1, -1):
+        near, far = boards.get((row + step, column)), boards.get((row + 2 * step, column))
+        if near and far and far - near == step and (row - step, column) not in boards:
+            return near - step
+    return None
+
+
+def _check_results(games: list[Game], findings: Findings) -> None:
+    for game in games:
+        place = game.cells.get("result")
+        if game.white is None:
+            # An opponent who was not seen looks like a bye, but byes come last or are named.
+            named = any(word(cell.text) in BYES for cell in findings.reading.rows[game.row - 1])
+            if not named and game is not games[-1]:
+                findings.doubt(game.black.cells["name"], "没有读到对手，请核对是否轮空")
+        elif place and findings.is_doubtful(place):
+            if game.result != "unknown" or len(findings.cell(place).text) > 1:
+                findings.doubt(place, "成绩看不清")

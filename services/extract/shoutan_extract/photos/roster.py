@@ -1,0 +1,62 @@
+"""Who is known to play in a group, and which of them a seat can be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from shoutan_extract.sheets.tables import Seat, number_key
+from shoutan_tournament.rules.spelling import name_key
+
+
+@dataclass(frozen=True)
+class Known:
+    number: str
+    name: str
+    team: str | None = None
+    points: frozenset[float] = frozenset()  # The totals possible before this round; empty if unknown.
+
+    @cached_property
+    def key(self) -> str:
+        return name_key(self.name)
+
+
+class Roster(NamedTuple):
+    players: Sequence[Known] = ()
+    rounds: frozenset[int] = frozenset()  # Those that the group has.
+
+    def is_whole_before(self, round_number: int | None) -> bool:
+        """Once an earlier round is in, a stranger is a surprise."""
+        return any(known < (round_number or 0) for known in self.rounds)
+
+
+def likeness(one: str | None, other: str | None) -> float:
+    return Levenshtein.normalized_similarity(name_key(one), name_key(other)) if one and other else 0
+
+
+def identify(seat: Seat, doubtful: set[str], players: Sequence[Known]) -> Known | None:
+    """The one player on whom the seat's cells agree. `doubtful` names the fields that were hard to read.
+
+    A cell that was read clearly can rule a player out; a doubtful one can only speak for one.
+    """
+    number, name = number_key(seat.number), name_key(seat.name)
+    namesakes = [player for player in players if player.key == name]
+
+    def support(player: Known) -> float:
+        same_number = number_key(player.number) == number
+        if not same_number and "number" not in doubtful:
+            return 0
+        alike = Levenshtein.normalized_similarity(player.key, name)
+        if (namesakes and alike < 1) or (alike < 0.5 and not (same_number and "name" in doubtful)):
+            return 0
+        if seat.team and player.team:
+            team = 0.5 if likeness(seat.team, player.team) > 0.7 else 0 if "team" in doubtful else -0.25
+        else:
+            team = 0.5 if alike == 1 or (alike > 0 and "number" not in doubtful) else 0
+        return same_number + alike + team
+
+    ranked = sorted(((support(player), index) for index, player in enumerate(players)), reverse=True)
+    (best, index), (second, _) = [*ranked, (0, 0), (0, 0)][:2]
+    return players[index] if best >= 1.5 and best - second >= 0.5 else None

@@ -1,0 +1,60 @@
+"""The second engine: a vision model transcribes the picture, and the local reading checks its work."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from shoutan_common.llm.request import ChatMessage
+from shoutan_common.messages.ocr import Cell, Reading
+from shoutan_common.pictures import model_parts
+from shoutan_ocr.pages import open_pages
+
+PROMPT = (
+    "Transcribe everything in these images, which follow one another, as a Markdown table. "
+    "Put titles and other lines outside the table on lines of their own. Keep empty cells. "
+    "Leave nothing out, correct nothing, and add no comment."
+)
+UNSURE_SHARE = 0.1  # With more of its cells doubtful than this, the roster will not mend a local reading.
+UNCONFIRMED = 0.5  # A model gives no confidence, and invents fluently.
+
+
+def is_unsure(reading: Reading) -> bool:
+    cells = [cell for row in reading.rows for cell in row if cell.text]
+    return sum(cell.doubtful for cell in cells) > UNSURE_SHARE * len(cells)
+
+
+def build_prompt(content: bytes) -> list[ChatMessage]:
+    pictures = [part for page in open_pages(content) for part in model_parts(page)]
+    return [{"role": "user", "content": [*pictures, {"type": "text", "text": PROMPT}]}]
+
+
+def read_transcript(markdown: str, local: Reading | None) -> Reading | None:
+    """None if it holds no table. A cell is sure only where the local engine saw the same in the same row."""
+    lines = [line.strip() for line in markdown.replace("\0", "").splitlines()]
+    rows = [_cells(line) for line in lines if line and not re.fullmatch(r"```.*|[-:| ]*--[-:| ]*", line)]
+    if sum(len(row) > 1 for row in rows) < 2:
+        return None
+    seen = [[(_key(cell.text), cell) for cell in row] for row in local.rows] if local else []
+    return Reading(rows=[_compared(row, seen) for row in rows], engine="vision")
+
+
+def _cells(line: str) -> list[str]:
+    cells = re.sub(r"<br ?/?>|\*\*|^#+", "", line).removeprefix("|").removesuffix("|").split("|")
+    return [cell.strip() for cell in cells]
+
+
+def _key(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _compared(texts: list[str], seen: Sequence[list[tuple[str, Cell]]]) -> list[Cell]:
+    keys = list(map(_key, texts))
+    wanted = set(keys) - {""}
+    twin = max(seen, key=lambda row: len(wanted & {key for key, _ in row}), default=[])
+    if len(twin) != len(texts):  # The columns do not line up, so each text is looked for.
+        found = dict(twin)
+        twin = [(key, found[key]) if key in found else ("", Cell()) for key in keys]
+    return [
+        cell.model_copy(update={"text": text, "confidence": 1 if key == local_key else UNCONFIRMED})
+        for text, key, (local_key, cell) in zip(texts, keys, twin, strict=True)
+    ]
