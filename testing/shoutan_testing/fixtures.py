@@ -21,6 +21,7 @@ from shoutan_common.settings import Settings
 from shoutan_testing.launch import Launch
 from shoutan_testing.model import ScriptedModel
 from shoutan_testing.system import System
+from shoutan_testing.wechat import FakeWeChat
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -87,6 +88,14 @@ async def system(settings):
 def model():
     with ScriptedModel().running() as scripted:
         yield scripted
+
+
+@pytest.fixture
+def wechat(monkeypatch):
+    with FakeWeChat().running() as fake:
+        for name, value in fake.environment.items():
+            monkeypatch.setenv(name, value)
+        yield fake
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from fastapi import FastAPI
 
 from shoutan_common.runtime import Runtime
 from shoutan_gateway import problems
+from shoutan_gateway.auth.early_refusal import RefuseStrangersEarly
 from shoutan_gateway.body_limit import LimitBodies
 from shoutan_gateway.observe import ObserveRequests
 
@@ -20,6 +21,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.runtime = runtime
+    app.add_middleware(RefuseStrangersEarly)
     app.add_middleware(LimitBodies)
     app.add_middleware(ObserveRequests)
     for routes in sorted(Path(__file__).parent.glob("*/routes.py")):

@@ -10,7 +10,7 @@ from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from nats.errors import Error as NatsError
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
@@ -70,6 +70,11 @@ async def _outage(request: Request, error: Exception) -> JSONResponse:
     return problem(503, "服务暂时不可用，请稍后再试。", {"Retry-After": "3"})
 
 
+async def _overtaken(request: Request, error: IntegrityError) -> JSONResponse:
+    log.warning("a constraint refused a write", extra={"cause": repr(error.orig)})
+    return problem(409, "数据刚刚被修改或删除，请刷新后再试。")
+
+
 async def _unforeseen(request: Request, error: Exception) -> JSONResponse:
     return problem(500, "系统内部出错，请稍后再试。")
 
@@ -78,6 +83,7 @@ HANDLERS: dict[Any, Any] = {
     ShoutanError: _foreseen,
     RequestValidationError: _invalid,
     HTTPException: _refused,
+    IntegrityError: _overtaken,
     **dict.fromkeys((OSError, NatsError, InterfaceError, OperationalError, PoolTimeout), _outage),
     Exception: _unforeseen,
 }

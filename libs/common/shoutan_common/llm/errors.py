@@ -72,6 +72,10 @@ class BudgetSpent(ModelError):
     reason = "今天的 AI 额度已经用完，明天恢复。"
 
 
+class ModelsOff(ModelError):
+    reason = "AI 功能已由管理员暂停。"
+
+
 class InvalidSubmission(ModelError):
     retryable = True
     reason = "模型两次提交的内容都没有通过检查。"

@@ -1,4 +1,4 @@
-"""Prices each model call, reports it, and holds every agent to the system's daily budget."""
+"""Prices each model call, reports it, and holds every agent to the AI switch and the daily budget."""
 
 import time
 from collections.abc import Awaitable, Callable
@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.db import Queries
-from shoutan_common.llm.errors import BudgetSpent
+from shoutan_common.llm.errors import BudgetSpent, ModelsOff
 from shoutan_common.llm.prices import price_of
 from shoutan_common.messages.billing import Price, TokensSpent
 from shoutan_common.settings import Settings
@@ -24,6 +24,7 @@ _TARIFF = text("""
             WHERE subject = :subject AND ended_at IS NULL
               AND created_at >= (SELECT began FROM today)) AS spent,
            (SELECT daily_yuan FROM budget) AS budget,
+           (SELECT ai_enabled FROM controls) IS NOT FALSE AS ai_enabled,
            (SELECT json_object_agg(model, prices) FROM prices) AS prices
 """)
 
@@ -32,6 +33,7 @@ _TARIFF = text("""
 class Tariff:
     spent_today: Decimal
     daily_budget: Decimal
+    ai_enabled: bool
     own_prices: dict[str, Price]
 
     def price(self, model: str) -> Price:
@@ -41,7 +43,12 @@ class Tariff:
 async def read_tariff(db: Queries, settings: Settings) -> Tariff:
     row = await db.row(_TARIFF, {"subject": ROUTES[TokensSpent].subject})
     budget = settings.daily_budget_yuan if row.budget is None else row.budget
-    return Tariff(row.spent, budget, {model: Price(**price) for model, price in (row.prices or {}).items()})
+    return Tariff(
+        row.spent,
+        budget,
+        row.ai_enabled,
+        {model: Price(**price) for model, price in (row.prices or {}).items()},
+    )
 
 
 class Meter:
@@ -56,9 +63,11 @@ class Meter:
 
     async def admit(self, model: str) -> Price:
         """The price of a call that may go ahead."""
-        if self._tariff is None or time.monotonic() >= self._stale_at:
+        if self._tariff is None or not self._tariff.ai_enabled or time.monotonic() >= self._stale_at:
             self._stale_at = time.monotonic() + FRESH_SECONDS
             self._tariff = await read_tariff(self._db, self._settings)
+        if not self._tariff.ai_enabled:
+            raise ModelsOff
         if self._tariff.spent_today >= self._tariff.daily_budget:
             raise BudgetSpent
         return self._tariff.price(model)

@@ -19,6 +19,7 @@ from shoutan_common.llm.errors import (
     DeadlinePassed,
     InvalidSubmission,
     ModelError,
+    ModelsOff,
     ToolsUnsupported,
 )
 from shoutan_common.llm.meter import Meter
@@ -118,7 +119,7 @@ class Run:
             try:
                 await self._stream_and_report(connection, request, reply, on_text)
                 return reply
-            except (BudgetSpent, CutOff, ContentRefused):
+            except (BudgetSpent, ModelsOff, CutOff, ContentRefused):
                 raise
             except ModelError as error:
                 if isinstance(error, ToolsUnsupported) and sent_tools:

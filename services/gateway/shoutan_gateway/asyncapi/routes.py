@@ -11,8 +11,9 @@ from pydantic.json_schema import models_json_schema
 from shoutan_common.bus.calls import reply_type
 from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.messages import Call
+from shoutan_gateway.auth.guards import public
 
-router = APIRouter()
+router = APIRouter(dependencies=[public])
 
 
 @router.get("/asyncapi.json", include_in_schema=False)

@@ -5,9 +5,10 @@ from fastapi import APIRouter
 from sqlalchemy import select
 
 from shoutan_common.errors import Unavailable
+from shoutan_gateway.auth.guards import public
 from shoutan_gateway.dependencies import RuntimeDep
 
-router = APIRouter(tags=["health"])
+router = APIRouter(tags=["health"], dependencies=[public])
 
 
 @router.get("/readyz")

@@ -9,8 +9,9 @@ from shoutan_common.bus.calls import ask
 from shoutan_common.messages import Text
 from shoutan_common.messages.billing import Coins, Credited, GrantCoins, RedeemCode, RefundTurn
 from shoutan_gateway.auth.guards import UserId, admin_only
+from shoutan_gateway.auth.typed_codes import code_hash
 from shoutan_gateway.dependencies import Db, RuntimeDep
-from shoutan_gateway.wallet.codes import hash_code, issue_codes
+from shoutan_gateway.wallet.codes import issue_codes
 from shoutan_gateway.wallet.statement import Statement, read_statement
 
 router = APIRouter(tags=["wallet"])
@@ -40,7 +41,7 @@ async def own_statement(db: Db, user_id: UserId, before: Before = None) -> State
 
 @router.post("/api/wallet/top-up")
 async def top_up(runtime: RuntimeDep, user_id: UserId, top_up: TopUp) -> Credited:
-    return await ask(runtime.bus, RedeemCode(user_id=user_id, code_hash=hash_code(top_up.code)))
+    return await ask(runtime.bus, RedeemCode(user_id=user_id, code_hash=code_hash(top_up.code).hex()))
 
 
 @router.get("/api/admin/wallets/{user_id}", dependencies=[admin_only])
