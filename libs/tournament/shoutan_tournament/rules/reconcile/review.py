@@ -1,0 +1,72 @@
+"""Whether a new table could send a child to the wrong board."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from shoutan_tournament.rules.reconcile.identity import Directory, People, agreed_people, repeated_numbers
+from shoutan_tournament.rules.reconcile.rounds import merge_sheets
+from shoutan_tournament.rules.reconcile.sources import Entries, Sheet, Source, Table
+from shoutan_tournament.rules.spelling import name_key
+
+
+def differences(table: Table, earlier: Sequence[Source]) -> list[str]:
+    """What the organiser must look at before it goes live; nothing for a table that is safe."""
+    found = [
+        f"编号{number}出现了不止一次：{'、'.join(names)}。"
+        for number, names in repeated_numbers(table).items()
+    ]
+    # An entry list's numbers may only count its rows, so it neither accuses nor stands accused.
+    if not isinstance(table, Entries):
+        people = agreed_people([each for each in earlier if not isinstance(each, Entries)])
+        found += _wrong_names(table, people)
+    if isinstance(table, Sheet):
+        found += [*_repeated_boards(table), *_another_round(table, earlier)]
+    return found
+
+
+def is_mostly(table: Table, people: People) -> bool:
+    """Whether most of the table's players are these, by number and name."""
+    seats = table.seats
+    known = (seat for seat in seats if seat.number in people)
+    return 2 * sum(name_key(seat.name) == name_key(people[seat.number].name) for seat in known) > len(seats)
+
+
+def _wrong_names(table: Table, people: People) -> list[str]:
+    known = [seat for seat in table.seats if seat.number in people]
+    changed = [
+        seat
+        for seat in known
+        if seat.name != (name := people[seat.number].name) and name_key(seat.name) != name_key(name)
+    ]
+    if len(changed) > max(1, len(known) / 2):
+        return [
+            f"{len(known)}个已有编号中有{len(changed)}个姓名不同，可能是别的组的表。",
+            *(f"{seat.number}号原是{people[seat.number].name}，表中是{seat.name}。" for seat in changed),
+        ]
+    if not changed:
+        return []
+    # A known name under another's number is no misspelling, unless its owner has a seat of his own too.
+    directory, in_place = Directory(people), {seat.number for seat in set(known) - set(changed)}
+    return [
+        f"{seat.number}号原是{people[seat.number].name}，表中是{seat.name}，而{seat.name}原是{owner}号。"
+        for seat in changed
+        if (owner := directory.number_of(seat)) and owner not in in_place
+    ]
+
+
+def _repeated_boards(sheet: Sheet) -> Iterator[str]:
+    boards = Counter(pairing.board for pairing in sheet.pairings if pairing.board and pairing.white)
+    return (f"第{board}台排了{count}盘棋。" for board, count in boards.items() if count > 1)
+
+
+def _another_round(sheet: Sheet, earlier: Sequence[Source]) -> Iterator[str]:
+    """A correction moves a few players. Changed points for many mean a title left over from another round."""
+    rounds, _ = merge_sheets(
+        [each for each in earlier if isinstance(each, Sheet) and each.round == sheet.round]
+    )
+    if sheet.whole_round or not rounds:
+        return
+    priors = [(rounds[sheet.round].prior(seat.number), seat.points) for seat in sheet.seats]
+    compared = [old != new for old, new in priors if old is not None and new is not None]
+    if sum(compared) > max(2, len(compared) / 3):
+        yield f"有{sum(compared)}人的上轮积分与已有的第{sheet.round}轮不同，表上的轮次可能写错了。"
