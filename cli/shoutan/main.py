@@ -54,7 +54,7 @@ def parse(file: Annotated[Path, typer.Argument(help="A sheet.")]) -> None:
 
 @app.command("import")
 def import_(
-    files: Annotated[list[Path], typer.Argument(help="The sheets.")],
+    paths: Annotated[list[Path], typer.Argument(help="Sheets and photos, or folders of them.")],
     tournament: Annotated[str, typer.Option("--tournament", "-t", help="The tournament's id or name.")],
     create: Annotated[
         bool, typer.Option("--create", help="Create the tournament if the name is new.")
@@ -62,12 +62,24 @@ def import_(
     publish: Annotated[bool, typer.Option("--publish", help="Publish the tournament afterwards.")] = False,
     group: Annotated[str | None, typer.Option(help="The group, where the sheet does not say.")] = None,
     round: Annotated[int | None, typer.Option(min=1, max=99, help="The round, likewise.")] = None,
+    whole_round: Annotated[
+        bool, typer.Option("--whole-round", help="Drop the games of a round that its sheet does not have.")
+    ] = False,
 ) -> None:
     """Import sheets over NATS. Exits with 1 if any is not imported."""
     from shoutan.batch import run_import
 
-    if not run_import(files, tournament, create=create, publish=publish, group=group, round_number=round):
+    options = {"group": group, "round": round, "whole_round": whole_round}
+    if not run_import(paths, tournament, options, create=create, publish=publish):
         raise typer.Exit(1)
+
+
+@app.command()
+def course(folder: Annotated[Path, typer.Argument(help="The course's folder, or a zip of it.")]) -> None:
+    """Import a course for the tutor. Importing it again keeps learners' progress."""
+    from shoutan.courses import run_course_import
+
+    run_course_import(folder)
 
 
 @app.command()
