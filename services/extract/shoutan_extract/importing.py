@@ -1,44 +1,61 @@
 """An import, from start to finish."""
 
-import asyncio
-
-from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, update
-
+from shoutan_common import imports
 from shoutan_common.db import Transaction
 from shoutan_common.errors import NotFound
 from shoutan_common.jobs import Job
-from shoutan_common.messages.imports import ImportEnded, ImportFile
+from shoutan_common.messages.imports import ImportEnded, ImportFile, Review
+from shoutan_common.messages.ocr import ReadPicture
 from shoutan_common.runtime import Runtime
-from shoutan_common.tables.imports import Import
 from shoutan_common.tables.tournaments import Tournament
-from shoutan_extract.sheets import read_file
-from shoutan_extract.store import store_round
+from shoutan_extract.contents import Picture, Tables, read_contents
+from shoutan_extract.store import NeedsReview, store_tables
+
+MAX_LINES = 200  # Of warnings or differences: more than anyone reads, and well within a message's size.
 
 
 async def import_file(runtime: Runtime, job: Job[ImportFile]) -> None:
     upload = job.message
-    await _begin(runtime, upload)
-    content = await runtime.bus.read_upload(upload.id)
-    tables = await asyncio.to_thread(read_file, content, upload.filename)
-    async with job.finish() as tx:
-        stored = [await store_round(tx, upload, table) for table in tables]
-        await _end(runtime, tx, ImportEnded(import_id=upload.id, status="done", summary="；".join(stored)))
+    if not await runtime.db.find(Tournament, Tournament.id == upload.tournament_id):
+        raise NotFound("找不到这个赛事。")
+    await imports.begin(runtime.db, imports.row_for(upload))
+
+    match await read_contents(runtime, upload):
+        case Picture():
+            async with job.finish() as tx:
+                await runtime.send(tx, ReadPicture(import_id=upload.import_id, engine=upload.engine))
+        case Tables() as contents:
+            await _import_tables(runtime, job, contents)
 
 
 async def fail_import(runtime: Runtime, tx: Transaction, upload: ImportFile, reason: str) -> None:
-    await _end(runtime, tx, ImportEnded(import_id=upload.id, status="failed", error=reason))
+    await imports.fail(runtime, tx, upload.import_id, reason)
 
 
-async def _begin(runtime: Runtime, upload: ImportFile) -> None:
-    if not await runtime.db.find(Tournament, Tournament.id == upload.tournament_id):
-        raise NotFound("找不到这个赛事。")
-    row = Import(id=upload.id, tournament_id=upload.tournament_id, filename=upload.filename, status="running")
-    upsert = insert(Import).on_conflict_do_update(index_elements=["id"], set_={"status": "running"})
-    await runtime.db.execute(upsert, row.model_dump())
+async def _import_tables(runtime: Runtime, job: Job[ImportFile], contents: Tables) -> None:
+    upload, kind = job.message, contents.tables[0].kind
+    try:
+        async with job.finish() as tx:
+            summary, warnings = await store_tables(runtime, tx, upload, contents)
+            await imports.end(runtime, tx, _done(upload, summary, warnings), kind=kind)
+    except NeedsReview as held:  # It has rolled back whatever the file's other tables had stored.
+        ended = ImportEnded(
+            import_id=upload.import_id,
+            status="needs_review",
+            summary=held.summary,
+            warnings=_first([*held.differences, *contents.warnings]),
+            review=Review(differences=_first(held.differences), cells=contents.review.cells[:MAX_LINES]),
+        )
+        async with job.finish() as tx:
+            await imports.end(runtime, tx, ended, kind=kind)
 
 
-async def _end(runtime: Runtime, tx: Transaction, ended: ImportEnded) -> None:
-    outcome = ended.model_dump(include={"status", "warnings", "error"})
-    await tx.execute(update(Import).where(col(Import.id) == ended.import_id).values(outcome))
-    await runtime.send(tx, ended)
+def _done(upload: ImportFile, summary: str, warnings: list[str]) -> ImportEnded:
+    return ImportEnded(import_id=upload.import_id, status="done", summary=summary, warnings=_first(warnings))
+
+
+def _first(lines: list[str]) -> list[str]:
+    lines = list(dict.fromkeys(lines))
+    return (
+        lines if len(lines) <= MAX_LINES else [*lines[:MAX_LINES], f"另有{len(lines) - MAX_LINES}条未列出。"]
+    )

@@ -8,7 +8,8 @@ from shoutan_extract.importing import fail_import, import_file
 service = Service(
     "extract",
     workers=[
-        Worker(ImportFile, import_file, on_failure=fail_import, concurrency=2),
+        # Enough that a pairing sheet need not queue behind files that are waiting for the model.
+        Worker(ImportFile, import_file, on_failure=fail_import, concurrency=4),
         *outlook.WORKERS,
         *documents.WORKERS,
     ],

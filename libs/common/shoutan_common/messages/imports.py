@@ -4,6 +4,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from shoutan_common.messages import Message, Text
+from shoutan_common.messages.ocr import Engine
 
 ImportStatus = Literal["queued", "running", "done", "needs_review", "failed"]
 UploadKind = Literal["pairings", "crosstable", "standings", "entries", "rulebook", "promotions"]
@@ -44,6 +45,7 @@ class ImportOptions(BaseModel):
     group: Text | None = Field(default=None, max_length=50)
     round: int | None = Field(default=None, ge=1, le=99)
     whole_round: bool = Field(default=False, description="Drop the round's games that are not in the file.")
+    engine: Engine = Field(default="auto", description="What reads a picture.")
 
 
 class ImportFile(Message, ImportOptions):

@@ -1,0 +1,83 @@
+"""A group's stored sources, and the rows that are derived from them. Call `begin_change` before writing."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import Field, TypeAdapter
+from sqlalchemy import func, insert
+from sqlmodel import col, select, update
+
+from shoutan_common.db import Queries, Transaction
+from shoutan_common.messages.imports import RoundPublished
+from shoutan_common.runtime import Runtime
+from shoutan_common.tables.imports import Import, SourceRow
+from shoutan_common.tables.tournaments import Group
+from shoutan_tournament.changes import group_changed
+from shoutan_tournament.derived_rows import write_record
+from shoutan_tournament.rules.reconcile import reconcile
+from shoutan_tournament.rules.reconcile.record import Record
+from shoutan_tournament.rules.reconcile.sources import Source
+from shoutan_tournament.rules.regulations import Scoring
+
+_SOURCE: TypeAdapter[Source] = TypeAdapter(Annotated[Source, Field(discriminator="kind")])
+
+
+async def load_sources(db: Queries, group_id: UUID) -> list[Source]:
+    """Oldest first, without those that were undone."""
+    rows = await db.rows(
+        select(SourceRow.content)
+        .join(Import)
+        .where(SourceRow.group_id == group_id, col(Import.undone_at).is_(None))
+        .order_by(col(SourceRow.position))
+    )
+    return [_SOURCE.validate_json(row.content) for row in rows]
+
+
+async def derive(group: Group, sources: Sequence[Source]) -> Record:
+    scoring = Scoring.model_validate(group.scoring) if group.scoring else None
+    return await asyncio.to_thread(reconcile, sources, scoring)
+
+
+async def add_sources(
+    runtime: Runtime, tx: Transaction, import_id: UUID, group: Group, earlier: list[Source], new: list[Source]
+) -> list[str]:
+    """Put them live. Returns the warnings that they cause, or that concern their rounds."""
+    last = await tx.value(select(func.max(SourceRow.position)).where(SourceRow.group_id == group.id)) or 0
+    await tx.execute(
+        insert(SourceRow).values(group_id=group.id, import_id=import_id),
+        [
+            {"position": position, "content": _SOURCE.dump_json(source).decode()}
+            for position, source in enumerate(new, last + 1)
+        ],
+    )
+    record = await derive(group, earlier + new)
+    await _publish(runtime, tx, group, record)
+    known = set((await derive(group, earlier)).findings) if record.findings else set()
+    rounds = set(_rounds_of(new))
+    return [each.text for each in record.findings if each not in known or each.round in rounds]
+
+
+async def rebuild_group(runtime: Runtime, tx: Transaction, group_id: UUID) -> None:
+    """After an import is undone, or the group's scoring has changed."""
+    if group := await tx.find(Group, Group.id == group_id):
+        await _publish(runtime, tx, group, await derive(group, await load_sources(tx, group_id)))
+
+
+def _rounds_of(sources: Iterable[Source]) -> Iterable[int]:
+    return (number for source in sources if (number := getattr(source, "round", None)))
+
+
+async def _publish(runtime: Runtime, tx: Transaction, group: Group, record: Record) -> None:
+    paired_anew = await write_record(tx, group.id, record)
+    await tx.execute(
+        update(Group)
+        .where(col(Group.id) == group.id)
+        .values(sheet_scoring=record.scoring.model_dump(), published_round=record.published_round)
+    )
+    for number in paired_anew:
+        await runtime.send(
+            tx, RoundPublished(tournament_id=group.tournament_id, group_id=group.id, round=number)
+        )
+    await group_changed(runtime, tx, group.id)

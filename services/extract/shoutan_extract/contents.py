@@ -1,0 +1,73 @@
+"""What an upload turns out to hold."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from shoutan_common.errors import InvalidInput, TooLarge
+from shoutan_common.messages.imports import MAX_UPLOAD_BYTES, Cell, DoubtfulCell, ImportFile, Review
+from shoutan_common.runtime import Runtime
+from shoutan_extract.pairing_agent import read_tables
+from shoutan_extract.sheets import Grid, NoText, load_grids
+from shoutan_extract.sheets.tables import Pairings, Table, number_key
+
+
+class Picture:
+    """Or a scanned PDF: it has yet to go through OCR."""
+
+
+@dataclass(frozen=True)
+class Document:
+    kind: Literal["rulebook", "promotions"]
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Tables:
+    tables: list[Table]
+    review: Review  # What the reading itself is unsure of.
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for table in self.tables for warning in table.warnings]
+
+
+async def read_contents(runtime: Runtime, upload: ImportFile) -> Picture | Document | Tables:
+    content = await runtime.bus.read_upload(upload.import_id)
+    if len(content) > MAX_UPLOAD_BYTES:
+        raise TooLarge("文件太大了，最多 10 MB。")
+
+    try:
+        grids = await asyncio.to_thread(load_grids, content, upload.filename)
+    except NoText:
+        return Picture()
+    _correct(grids, upload.cells)
+    tables = await read_tables(runtime, grids, upload.filename, upload.tournament_id)
+    return Tables(tables, Review(cells=list(_repeated_numbers(tables, grids))))
+
+
+def _correct(grids: Sequence[Grid], cells: Sequence[Cell]) -> None:
+    for cell in cells:
+        try:
+            grids[cell.grid].rows[cell.row][cell.column] = cell.text
+        except IndexError:
+            raise InvalidInput(
+                f"要修改的单元格（第{cell.row + 1}行第{cell.column + 1}列）不在表中。"
+            ) from None
+
+
+def _repeated_numbers(tables: Sequence[Table], grids: Sequence[Grid]) -> Iterator[DoubtfulCell]:
+    """Where they are, so that the organiser can correct one while accepting the sheet."""
+    places = {grid.name: index for index, grid in enumerate(grids)}
+    for table in tables:
+        if isinstance(table, Pairings) and table.sheet in places:
+            counts = Counter(number_key(seat.number) for seat in table.seats)
+            for seat in table.seats:
+                if counts[number_key(seat.number)] > 1 and "number" in seat.cells:
+                    row, column = seat.cells["number"]
+                    reason = f"{seat.name}的编号与别人重复"
+                    yield DoubtfulCell(
+                        grid=places[table.sheet], row=row, column=column, text=seat.number, reason=reason
+                    )
