@@ -5,6 +5,7 @@ from shoutan_common.messages import Message, Text
 
 MAX_RULEBOOK_CHARACTERS = 50_000
 MAX_DOCUMENT_FILES = 20
+MAX_DIGEST_CHARACTERS = 1_500  # Of one field.
 
 DigestField = Literal[
     "organiser",
