@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ _MENTION = re.compile(
     re.VERBOSE,
 )
 _COUNTED_BACK = re.compile(r"(?:赛|开赛|开始)前(\d{1,2})个?(天|日|周|星期)")
-UNTIL_FULL = re.compile("[额报员数]满|满额|先到先得")
+_UNTIL_FULL = re.compile("[额报员数]满|满额|先到先得")
+_OPEN_ENDED = re.compile(r"[\d日号时点)](?:起|开始|开放)(?![,]?[至到])|(?:开始|开放)(?:报名|时间)|报名开始")
 
 
 class Mention(NamedTuple):
@@ -68,7 +70,55 @@ def _numbers(text: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", text)]
 
 
-def days_before(text: str) -> timedelta | None:
-    """How long before the start "赛前5天" is."""
-    found = _COUNTED_BACK.search(_compact(text))
-    return timedelta(days=int(found[1]) * (1 if found[2] in "天日" else 7)) if found else None
+def days_of_play(text: str, issued: date | None, title: str) -> list[date]:
+    """A day with no year comes after the document was issued, or else falls in the title's year."""
+    days = []
+    for mention in mentions(text):
+        year = issued.year + (mention[1:] < (issued.month, issued.day)) if issued else year_in(title)
+        if (year := mention.year or year) and (day := mention.in_year(year)):
+            days.append(day)
+    return days
+
+
+def year_in(title: str) -> int | None:
+    found = re.search(r"(?<!\d)20\d\d(?!\d)", plain(title))
+    return int(found[0]) if found else None
+
+
+def signed_on(text: str) -> date | None:
+    """The last full date that stands on a line of its own."""
+    lines = re.findall(r"^20\d\d年\d+月\d+日$", plain(text).replace(" ", "").replace("\t", ""), re.MULTILINE)
+    return next((mention.in_year(1) for line in lines[-1:] for mention in mentions(line)), None)
+
+
+@dataclass
+class Window:
+    """When registration is open."""
+
+    opens: date | None = None
+    deadline: date | None = None
+    until_full: bool = False  # With no closing date, so that it must never be shown as closed.
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_window(text: str, start: date | None, issued: date | None) -> Window:
+    compact, written = _compact(text), mentions(text)
+    days = [mention.last_by(start) if start else mention.year and mention.in_year(1) for mention in written]
+    window = Window(opens=issued if "即日起" in compact else None)
+    only_opens = len(days) == 1 and "即日起" not in compact and _OPEN_ENDED.search(compact)
+    if only_opens or len(days) > 1:
+        window.opens = days.pop(0) or None
+
+    if days:
+        window.deadline = days[-1] or None
+        if not written[-1].year:
+            window.warnings.append("报名截止日期没有写年份，已按比赛日期推定。")
+    elif start and (back := _COUNTED_BACK.search(compact)):
+        window.deadline = start - timedelta(days=int(back[1]) * (1 if back[2] in "天日" else 7))
+        window.warnings.append(f"报名截止日期是按“{back[0]}”从开赛日倒推的。")
+    elif _UNTIL_FULL.search(compact):
+        warning = "报名额满为止，没有截止日期：以报名开始日期代替，不会显示为已截止。"
+        return Window(window.opens, window.opens, until_full=True, warnings=[warning])
+    if _UNTIL_FULL.search(compact):
+        window.warnings.append("报名可能因额满提前截止。")
+    return window

@@ -4,13 +4,9 @@ import re
 import unicodedata
 from fractions import Fraction
 
-DIGITS = {character: value for value, character in enumerate("零一二三四五六七八九")} | {
-    "〇": 0,
-    "○": 0,
-    "两": 2,
-}
-UNITS = {"十": 10, "百": 100, "千": 1000}
-NUMERAL = re.compile(r"[零〇○一二两三四五六七八九十][零〇○一二两三四五六七八九十百千]{0,7}")
+from shoutan_tournament.rules import spelling
+
+NUMERAL = re.compile(spelling.NUMERAL)
 NUMBER = r"\d{1,9}(?:\.\d{1,4})?"
 GAP = "……"
 MIN_QUOTE = 2
@@ -23,17 +19,7 @@ def plain(text: str) -> str:
     """One spelling for widths, dashes and numerals, to match patterns against."""
     text = re.sub("[‐-―−~〜]+", "-", unicodedata.normalize("NFKC", text))
     text = re.sub(r"(?<=\d),(?=\d{3}\s*元)", "", text.replace("⁄", "/").replace("百分之", "100分之"))
-    return NUMERAL.sub(lambda numeral: str(_value(numeral[0])), text)
-
-
-def _value(numeral: str) -> int:
-    total = digits = 0
-    for character in numeral:
-        if character in UNITS:
-            total, digits = total + (digits or 1) * UNITS[character], 0
-        else:
-            digits = digits * 10 + DIGITS[character]
-    return total + digits
+    return NUMERAL.sub(lambda numeral: str(spelling.read_number(numeral[0]) or 0), text.replace("○", "〇"))
 
 
 def counts(text: str, unit: str = "") -> set[Fraction]:

@@ -1,0 +1,83 @@
+"""What code can read from regulations for certain. It submits as the model does, and is checked the same way."""
+
+import re
+from datetime import date
+from typing import Any
+
+from shoutan_extract.documents import dates
+from shoutan_extract.documents.drafting.groups_by_code import read_groups
+from shoutan_extract.documents.drafting.outline import Outline
+from shoutan_extract.documents.drafting.submission import Submission
+from shoutan_extract.documents.evidence import GAP
+
+LABELS = {
+    "organiser": "主办(?:单位|方)?",
+    "venue": "(?:比赛|竞赛)?(?:地点|场地|地址)|赛场(?:地址)?",
+    "hotel": "(?:协议|推荐|指定|住宿)?(?:酒店|宾馆)",
+    "contact": "咨询(?:电话|方式)?|联系(?:人|方式|电话|人及电话)",
+}
+TITLE = re.compile(r"(?:关于[举召][办行开])?(.{4,80}?)\s*(?:的?竞赛|(?<=赛)比赛)?(?:规程|章程|的通知|报名通知)")
+CATEGORIES = {"段级位赛": "段位?、?级位|级位?、?段位", "段位赛": "段位", "级位赛": "级位", "公开赛": "公开", "团体赛": "团体"}
+NOT_PLAY = "报到|报名|截止|公布|延期|原定"
+MAX_TITLE_LINE = 80
+MAX_DAYS = 31
+
+
+def read_by_code(outline: Outline, issued: date | None) -> Submission:
+    fields: dict[str, tuple[Any, str]] = {}
+    if title := _title(outline):
+        fields["name"] = title, title
+        if category := next((name for name, sign in CATEGORIES.items() if re.search(sign, title)), None):
+            fields["category"] = category, title
+    for field, label in LABELS.items():
+        words = outline.labelled(label, "报名|报到|住宿|食宿" if field == "venue" else "(?!)")
+        if words and len(words) <= 200:
+            fields[field] = words, words
+
+    when = outline.labelled("(?:比赛|竞赛)?(?:时间|日期)", "报名|报到") or ""
+    days = _days_of_play(when, issued, title or "")
+    if days:
+        fields |= {"start_date": (min(days), when), "end_date": (max(days), when)}
+    if quote := _registration(outline):
+        window = dates.read_window(quote, min(days, default=None), issued)
+        if window.opens:
+            fields["registration_opens"] = window.opens, quote
+        if window.deadline or window.until_full:
+            fields["registration_deadline"] = window.deadline, quote
+
+    cited = {field: {"value": value, "quote": quote} for field, (value, quote) in fields.items()}
+    return Submission.model_validate(cited | {"groups": read_groups(outline)})
+
+
+def _title(outline: Outline) -> str | None:
+    """In a text that is all one line, the title is told from what precedes it by a space."""
+    lines = outline.sections[0].lines[:8]
+    for line in [*lines, *map("".join, zip(lines, lines[1:], strict=False))]:
+        pieces = re.split(r"[|｜丨】]|\s+(?=20\d\d|第.{1,3}届)", line)
+        for piece in pieces if len(line) <= MAX_TITLE_LINE else line.split():
+            if (found := TITLE.match(piece.strip())) and re.search("[赛杯]", found[1]):
+                return found[1]
+    return None
+
+
+def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
+    """Nothing, if one of the days may be only for check-in."""
+    clauses = re.split("[，,；;。]", when)
+    days = set(dates.days_of_play(when, issued, title))
+    if len(days) > 1:
+        plainly = "，".join(clause for clause in clauses if not re.search(NOT_PLAY, clause))
+        if set(dates.days_of_play(plainly, issued, title)) != days:
+            return []
+    return list(days) if days and (max(days) - min(days)).days <= MAX_DAYS else []
+
+
+def _registration(outline: Outline) -> str | None:
+    sentences = outline.sentences("报名") + outline.sentences("", but_not="报名")
+    for sentence in sentences[: len(outline.sentences("报名"))] or [s for s in sentences if "报名" in s]:
+        clauses = [each for each in re.split("[，,；;]", sentence) if not re.search("退|缴|公[布示]|出生", each)]
+        quote = sentence if len(clauses) == len(re.split("[，,；;]", sentence)) else GAP.join(clauses)
+        window = dates.read_window(quote, date.max, None)
+        if re.search("止|报名|[额报]满", quote) and len(dates.mentions(quote)) <= 2:
+            if window.deadline or window.until_full or window.opens:
+                return quote
+    return None

@@ -1,0 +1,105 @@
+"""Groups, and those of their rules that are written in the usual words. In any doubt a rule is left out."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from shoutan_extract.documents.drafting.outline import Outline
+from shoutan_extract.documents.drafting.promotion_by_code import read_promotions
+from shoutan_extract.documents.drafting.subjects import Subjects
+from shoutan_extract.documents.drafting.submission import MAX_GROUPS, GroupSubmission
+from shoutan_extract.documents.drafting.support import CRITERIA
+from shoutan_extract.documents.evidence import GAP, NUMBER, plain
+
+GROUP = re.compile(r"(?:.*(?:设|分为?|有))?((?:(?![各每个本同该并别的])[\w—–~～－-]){1,10}(?<![位小])组)")
+CONDITION = re.compile("[如若视]|不足|不满|超过|以[上下内]|暂定|根据|-\\d+轮|优惠|会员")
+ROUNDS = re.compile(r"(?<![第续\d])(\d+)轮")
+FEE = re.compile(rf"(?:每人|报名费|参赛费|服务费|组)\D{{0,6}}({NUMBER})元|({NUMBER})元/人")
+OTHER_COSTS = "酒店|住宿|房|间|证书|工本|奖|餐|保险|退"
+POINTS = rf"(?:1[局盘场]|[者方棋局])?各?[得记计为积]?({NUMBER})分"
+PLAY = "办法|赛制|规则|名次|编排|计分"
+PROMOTION = "升段|升级|定段|定级|晋[升段级]|段级?位授予"
+
+Cite = dict[str, Any]
+
+
+def read_groups(outline: Outline) -> list[GroupSubmission]:
+    words = (re.sub("[（(].*?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
+    tokens = (token for line in words for token in re.split(r"[、，,；;。：:和及\s]", line))
+    names = list(dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token))))[:MAX_GROUPS]
+    subjects, play = Subjects(names), outline.sentences(PLAY, but_not=f"{PROMOTION}|报名")
+    fees = [each for each in outline.sentences("报名|费") if not re.search(OTHER_COSTS, each)]
+
+    rounds = _figures([each for each in play if "弃权" not in each], ROUNDS, subjects)
+    rules = {
+        "rounds": rounds,
+        "fee": _figures(fees, FEE, subjects),
+        "scoring": dict.fromkeys(names, _scoring(play, subjects)),
+        "ranking": dict.fromkeys(names, _ranking(play, subjects)),
+        "promotion": read_promotions(
+            outline.sentences(PROMOTION), subjects, {name: cite["value"] for name, cite in rounds.items()}
+        ),
+    }
+    return [_valid(name, {field: cites.get(name) for field, cites in rules.items()}) for name in names]
+
+
+def _valid(name: str, rules: dict[str, Cite | None]) -> GroupSubmission:
+    """A figure that is out of range is left out like any other doubt."""
+    group = GroupSubmission(name=name)
+    for field, cite in rules.items():
+        with suppress(ValidationError):
+            setattr(group, field, getattr(GroupSubmission.model_validate({"name": name, field: cite}), field))
+    return group
+
+
+def _figures(sentences: list[str], figure: re.Pattern[str], subjects: Subjects) -> dict[str, Cite]:
+    """For each group, the one figure in the clauses that name it most closely."""
+    claims: dict[str, list[tuple[int, float, str]]] = {}
+    for sentence in sentences:
+        if not figure.search(_tight(sentence)):
+            continue
+        if CONDITION.search(_tight(sentence)):
+            return {}
+        for clause in re.split("[，；;]|(?<=[轮元人])[、,]", sentence):
+            for found in figure.finditer(_tight(clause)):
+                for name, distance in subjects.of(clause).items():
+                    claims.setdefault(name, []).append((distance, float(found[found.lastindex or 0]), clause))
+    return {
+        name: {"value": min(found)[1], "quote": min(found)[2]}
+        for name, found in claims.items()
+        if len({value for distance, value, _ in found if distance == min(found)[0]}) == 1
+    }
+
+
+def _scoring(sentences: list[str], subjects: Subjects) -> Cite | None:
+    stating = [each for each in sentences if re.search(f"(?:胜|轮空){POINTS}", _tight(each))]
+    text = _tight(GAP.join(stating))
+    win, draw, bye, loss = (re.findall(f"{result}{POINTS}", text) for result in ("胜", "和", "轮空", "负"))
+    if len(win) != 1 or set(loss) - {"0"} or subjects.are_named(text) or "最低" in "".join(sentences):
+        return None
+    value = {"win": win[0], "draw": next(iter(draw), None), "bye": next(iter(bye), None)}
+    return {"value": value, "quote": GAP.join(stating)}
+
+
+def _ranking(sentences: list[str], subjects: Subjects) -> Cite | None:
+    stating = [
+        each for each in sentences if re.search("名次|排名|相同|相等|列前", each) and "团体" not in each
+    ]
+    text = re.sub(r"总得分(?:=|的?计算)[^;…]*", "总得分", _tight(GAP.join(stating)))
+    if subjects.are_named(text) or re.search("中间|逐轮|去掉|对手的对手|胜率|后手|执白|年龄", text):
+        return None
+    order = list(dict.fromkeys(_criteria(re.split("警告|犯规|抽签|加赛", text)[0])))
+    is_whole = order and order[0] in ("points", "total_score", "wins")
+    return {"value": order, "quote": GAP.join(stating)} if is_whole else None
+
+
+def _criteria(text: str) -> Iterator[str | None]:
+    any_of_them = "|".join(f"(?P<{criterion}>{words})" for criterion, words in CRITERIA.items())
+    return (found.lastgroup for found in re.finditer(any_of_them, text))
+
+
+def _tight(text: str) -> str:
+    return "".join(plain(text).replace("...", "…").split())
