@@ -30,11 +30,13 @@ class Draft(SQLModel, table=True):
     __tablename__ = "drafts"
 
     tournament_id: UUID = Field(primary_key=True, foreign_key="tournaments.id", ondelete="CASCADE")
-    source_key: str = Field(unique=True)  # The same for the same article, however it was linked.
-    source_url: str | None
+    source_key: str | None = Field(
+        default=None, unique=True
+    )  # The same for the same article, however it was linked.
+    source_url: str | None = None
     snapshot: str  # The text that the quotes are from.
-    findings: list[dict[str, Any]] = Field(sa_type=JSONB)
-    warnings: list[str] = Field(sa_type=JSONB)
-    changes: list[str] = Field(sa_type=JSONB)  # Since the import before.
-    read_by_model: bool
+    findings: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
+    warnings: list[str] = Field(default_factory=list, sa_type=JSONB)
+    changes: list[str] = Field(default_factory=list, sa_type=JSONB)  # Since the import before.
+    read_by_model: bool = False
     imported_at: datetime = Field(default_factory=now)

@@ -1,14 +1,18 @@
 """What the three agents share: the document goes in as data, and a submission comes back."""
 
 import secrets
+from typing import Any
 from uuid import UUID
 
+from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import Agent
+from shoutan_common.llm.errors import ModelError
 from shoutan_common.llm.request import ChatMessage
 from shoutan_common.llm.tools import Arguments
 from shoutan_common.messages.billing import Account
 from shoutan_common.runtime import Runtime
 
+MODEL_ATTEMPTS = 3
 PROMPT = """\
 You read one document about a Chinese amateur Go tournament and call `submit` once. \
 Each field's description is its whole rule.
@@ -33,3 +37,20 @@ async def read_with_model(
         {"role": "user", "content": f"{fence}\n{text}\n{fence}"},
     ]
     return await run.submit(messages, schema)
+
+
+async def try_model(
+    runtime: Runtime,
+    job: Job[Any],
+    agent: Agent,
+    schema: type[Arguments],
+    text: str,
+    tournament_id: UUID | None,
+) -> tuple[Arguments | None, str]:
+    """The submission, or why there is none. A passing failure is raised, for back-off, but only so often."""
+    try:
+        return await read_with_model(runtime, agent, schema, text, tournament_id), "没有配置模型。"
+    except ModelError as error:
+        if error.retryable and job.claim.attempt < MODEL_ATTEMPTS:
+            raise
+        return None, str(error)

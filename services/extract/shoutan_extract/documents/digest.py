@@ -31,7 +31,9 @@ class Digest(BaseModel):
     rules_and_komi: Passages = Field(description="The rule set, komi (贴子, 贴目), board size and 猜先.")
     scoring: Passages = Field(description="Points for a win, draw, loss and bye. Not the ranking order.")
     tie_breaks: Passages = Field(description="How places are ordered (名次), whole, with any formula.")
-    promotion: Passages = Field(description="Every group's 升段 or 升级 rule, with extra places and minimums.")
+    promotion: Passages = Field(
+        description="Every group's 升段 or 升级 rule, with extra places and minimums."
+    )
     registration: Passages = Field(description="Under 报名: window, method, fees and refunds.")
     prizes: Passages = Field(description="Under 奖励 or 录取名次: places rewarded, and with what.")
 

@@ -1,44 +1,23 @@
 """Regulations to findings: code reads what it can, the model reads the rest, and both are checked."""
 
 import json
-import re
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from shoutan_common.errors import InvalidInput
 from shoutan_extract.documents.dates import signed_on
 from shoutan_extract.documents.drafting.by_code import read_by_code
 from shoutan_extract.documents.drafting.checks import Checker
-from shoutan_extract.documents.drafting.outline import Outline, topics
+from shoutan_extract.documents.drafting.outline import Outline
 from shoutan_extract.documents.drafting.submission import Submission
 from shoutan_extract.documents.evidence import Evidence, letters
 from shoutan_extract.documents.sources import Source
 from shoutan_tournament.drafts import DATE_FIELDS, Finding, Place
 from shoutan_tournament.rules.regulations import Scoring
 
-MIN_TOPICS = 3
-NOT_A_RULEBOOK = "这不像围棋比赛的规程，没有创建赛事："
 WORDED = ("name", "organiser", "venue", "hotel", "contact")
 
 
-@dataclass
-class Reading:
-    findings: list[Finding]
-    warnings: list[str]  # Those of the findings are not repeated here.
-
-
-def is_outlined_rulebook(text: str) -> bool:
-    return bool(re.search("棋|[段级]位|定段", text)) and Outline(text).topics >= MIN_TOPICS
-
-
-def refuse_other_text(text: str) -> None:
-    """Free, so it comes before the model."""
-    if topics(text) < MIN_TOPICS:
-        raise InvalidInput(f"{NOT_A_RULEBOOK}文中几乎没有提到主办单位、时间、地点、组别和竞赛办法。")
-
-
-def read_draft(source: Source, submitted: Submission | None) -> Reading:
+def read_draft(source: Source, submitted: Submission | None) -> list[Finding]:
     issued = signed_on(source.text) or source.posted
     checker = Checker(Evidence(source.text), issued)
     findings: dict[Place, Finding] = {}
@@ -49,7 +28,7 @@ def read_draft(source: Source, submitted: Submission | None) -> Reading:
         certain = findings.get(finding.place)
         findings[finding.place] = _settle(certain, finding) if certain else finding
     _drop_dates_out_of_order(findings)
-    return Reading(list(findings.values()), list(source.warnings))
+    return list(findings.values())
 
 
 def _settle(certain: Finding, offered: Finding) -> Finding:
@@ -87,7 +66,9 @@ def _drop_dates_out_of_order(findings: dict[Place, Finding]) -> None:
     days = [finding for field in DATE_FIELDS if (finding := findings.get((None, field)))]
     for earlier, later in reversed(list(combinations(days, 2))):
         if earlier.value and later.value and earlier.value > later.value:
-            if (earlier.field, later.field) == ("registration_deadline", "start_date") and days[-1] is not later:
+            if (earlier.field, later.field) == ("registration_deadline", "start_date") and days[
+                -1
+            ] is not later:
                 continue
             wrong = later if earlier.field == "start_date" else earlier
             wrong.warnings = [

@@ -16,8 +16,16 @@ LABELS = {
     "hotel": "(?:协议|推荐|指定|住宿)?(?:酒店|宾馆)",
     "contact": "咨询(?:电话|方式)?|联系(?:人|方式|电话|人及电话)",
 }
-TITLE = re.compile(r"(?:关于[举召][办行开])?(.{4,80}?)\s*(?:的?竞赛|(?<=赛)比赛)?(?:规程|章程|的通知|报名通知)")
-CATEGORIES = {"段级位赛": "段位?、?级位|级位?、?段位", "段位赛": "段位", "级位赛": "级位", "公开赛": "公开", "团体赛": "团体"}
+TITLE = re.compile(
+    r"(?:关于[举召][办行开])?(.{4,80}?)\s*(?:的?竞赛|(?<=赛)比赛)?(?:规程|章程|的通知|报名通知)"
+)
+CATEGORIES = {
+    "段级位赛": "段位?、?级位|级位?、?段位",
+    "段位赛": "段位",
+    "级位赛": "级位",
+    "公开赛": "公开",
+    "团体赛": "团体",
+}
 NOT_PLAY = "报到|报名|截止|公布|延期|原定"
 MAX_TITLE_LINE = 80
 MAX_DAYS = 31
@@ -74,7 +82,9 @@ def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
 def _registration(outline: Outline) -> str | None:
     sentences = outline.sentences("报名") + outline.sentences("", but_not="报名")
     for sentence in sentences[: len(outline.sentences("报名"))] or [s for s in sentences if "报名" in s]:
-        clauses = [each for each in re.split("[，,；;]", sentence) if not re.search("退|缴|公[布示]|出生", each)]
+        clauses = [
+            each for each in re.split("[，,；;]", sentence) if not re.search("退|缴|公[布示]|出生", each)
+        ]
         quote = sentence if len(clauses) == len(re.split("[，,；;]", sentence)) else GAP.join(clauses)
         window = dates.read_window(quote, date.max, None)
         if re.search("止|报名|[额报]满", quote) and len(dates.mentions(quote)) <= 2:

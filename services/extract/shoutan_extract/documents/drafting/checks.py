@@ -15,7 +15,13 @@ from shoutan_extract.documents.evidence import GAP, Evidence
 from shoutan_tournament.drafts import Finding
 
 PLACEHOLDER = re.compile("^(?:详?见|待定|暂定$|另行|另定|稍后)")
-CATEGORY_SIGNS = {"段位赛": "段", "级位赛": "级", "段级位赛": "段.*级|级.*段", "公开赛": "公开", "团体赛": "团体"}
+CATEGORY_SIGNS = {
+    "段位赛": "段",
+    "级位赛": "级",
+    "段级位赛": "段.*级|级.*段",
+    "公开赛": "公开",
+    "团体赛": "团体",
+}
 MAX_RULE_CHARACTERS = 2_000
 
 # Given a value and the source's words for it, the value to keep and its warnings. None if it is unsupported.
@@ -44,7 +50,11 @@ class Checker:
             if cited := getattr(submitted, field):
                 finding = self._finding(Finding(field=field), cited, judge)
                 yield finding
-                if field == "registration_deadline" and finding.quote and self._window(finding.quote).until_full:
+                if (
+                    field == "registration_deadline"
+                    and finding.quote
+                    and self._window(finding.quote).until_full
+                ):
                     yield Finding(field="registration_until_full", value=True, quote=finding.quote)
         for group in submitted.groups:
             yield from self._group(group)

@@ -29,7 +29,9 @@ Cite = dict[str, Any]
 def read_groups(outline: Outline) -> list[GroupSubmission]:
     words = (re.sub("[（(].*?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
     tokens = (token for line in words for token in re.split(r"[、，,；;。：:和及\s]", line))
-    names = list(dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token))))[:MAX_GROUPS]
+    names = list(dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token))))[
+        :MAX_GROUPS
+    ]
     subjects, play = Subjects(names), outline.sentences(PLAY, but_not=f"{PROMOTION}|报名")
     fees = [each for each in outline.sentences("报名|费") if not re.search(OTHER_COSTS, each)]
 

@@ -8,9 +8,21 @@ from shoutan_extract.documents.drafting.checks import PLACEHOLDER
 CHAPTER = r"[一二三四五六七八九十]{1,3}\s*[、.．]|第[一二三四五六七八九十]{1,3}条"
 ITEM = r"[（(][一二三四五六七八九十\d]{1,3}[）)]|\d{1,2}[、.．](?!\d)"
 NUMBERED = re.compile(rf"\s*(?:({CHAPTER})|{ITEM})\s*")
-_BREAK = re.compile(rf"\n|(?<=[\s。；;])(?=(?:{CHAPTER})(?![一二三四五六七八九十段级])|[（(][一二三四五六七八九十]+[）)])")
+_BREAK = re.compile(
+    rf"\n|(?<=[\s。；;])(?=(?:{CHAPTER})(?![一二三四五六七八九十段级])|[（(][一二三四五六七八九十]+[）)])"
+)
 _LABEL = re.compile(r"[【\[]?((?:[\u4e00-\u9fff] {0,4}){2,10}?)(?:[】\]][：:]?|\s*[：:;；\t]|$)\s*")
-_TOPICS = "主办|举办 时间|日期 地点|赛场|地址 组别|分组 办法|赛制|规则 报名 奖 资格 升段|升级|定级".split()
+_TOPICS = [
+    "主办|举办",
+    "时间|日期",
+    "地点|赛场|地址",
+    "组别|分组",
+    "办法|赛制|规则",
+    "报名",
+    "奖",
+    "资格",
+    "升段|升级|定级",
+]
 WRAPPED_WIDTH = 0.85  # Of the longest line.
 
 

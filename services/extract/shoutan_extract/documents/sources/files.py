@@ -41,7 +41,9 @@ def read_content(content: bytes, name: str) -> Article:
 def _other_page(html: str) -> Article:
     import trafilatura
 
-    page: Any = trafilatura.bare_extraction(html, include_comments=False, favor_recall=True, with_metadata=True)
+    page: Any = trafilatura.bare_extraction(
+        html, include_comments=False, favor_recall=True, with_metadata=True
+    )
     if page is None:
         return Article("")
     lines = (re.sub(r"\s*\|\s*", "\t", line).strip() for line in page.text.splitlines())

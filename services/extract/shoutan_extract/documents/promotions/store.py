@@ -1,0 +1,73 @@
+"""Storing the official list, with each name linked to a player only where it can mean no other."""
+
+from collections import Counter, defaultdict
+from uuid import UUID
+
+from sqlmodel import col, delete, insert
+
+from shoutan_common.db import Transaction
+from shoutan_common.messages.imports import ImportFile
+from shoutan_common.tables.tournaments import Group, Player, Promotion
+from shoutan_extract.documents.promotions.entries import Entry
+from shoutan_tournament.changes import begin_change
+from shoutan_tournament.rules.spelling import group_key, name_key
+
+
+async def store_promotions(tx: Transaction, upload: ImportFile, entries: list[Entry]) -> list[str]:
+    """Lists come group by group, and again when corrected: a new one replaces only the parts it restates."""
+    await begin_change(tx, upload.tournament_id)
+    groups = {
+        each.key: each.id for each in await tx.find_all(Group, Group.tournament_id == upload.tournament_id)
+    }
+    namesakes = defaultdict(list)
+    for player in await tx.find_all(Player, col(Player.group_id).in_(groups.values())):
+        namesakes[name_key(player.name)].append(player)
+
+    rows, ambiguous = [], []
+    listed = Counter((name_key(entry.name), entry.heading.group) for entry in entries)
+    for position, entry in enumerate(entries):
+        group = upload.group or entry.heading.group
+        group_id = groups.get(group_key(group)) if group else None
+        players = [each for each in namesakes[name_key(entry.name)] if not group or each.group_id == group_id]
+        row = Promotion(
+            tournament_id=upload.tournament_id,
+            import_id=upload.import_id,
+            position=position,
+            name=entry.name,
+            from_grade=entry.heading.from_grade,
+            to_grade=entry.heading.to_grade,
+            note=entry.note,
+            group_id=group_id,
+        )
+        if len(players) == 1 and listed[name_key(entry.name), entry.heading.group] == 1:
+            row.group_id, row.number = players[0].group_id, players[0].number
+        elif players:
+            ambiguous.append(entry.name)
+        rows.append(row)
+
+    replaced = await _restated(tx, upload.tournament_id, rows)
+    await tx.execute(delete(Promotion).where(col(Promotion.id).in_([row.id for row in replaced])))
+    await tx.execute(insert(Promotion), [row.model_dump() for row in rows])
+
+    notes = {
+        "有同名棋手，没有对应到具体的人": ambiguous,
+        "在对阵表里找不到，已照原样列出": [
+            row.name for row in rows if not row.number and row.name not in ambiguous
+        ],
+        "在先前的名单里而不在这一份里，已移除": sorted(
+            {row.name for row in replaced} - {row.name for row in rows}
+        ),
+    }
+    return [f"这些姓名{what}：{'、'.join(dict.fromkeys(names))}。" for what, names in notes.items() if names]
+
+
+async def _restated(tx: Transaction, tournament_id: UUID, rows: list[Promotion]) -> list[Promotion]:
+    """Earlier lines with a new line's grades, in its group or in none."""
+    parts = {(row.from_grade, row.to_grade, group) for row in rows for group in (row.group_id, None)}
+    earlier = await tx.find_all(Promotion, Promotion.tournament_id == tournament_id)
+    players = {(row.group_id, row.number) for row in rows if row.number}
+    return [
+        row
+        for row in earlier
+        if (row.from_grade, row.to_grade, row.group_id) in parts or (row.group_id, row.number) in players
+    ]
