@@ -30,7 +30,7 @@ def known_fields(rulebook: Rulebook) -> dict[str, str]:
 
 
 async def store_rulebook(runtime: Runtime, tx: Transaction, tournament_id: UUID, text: str) -> None:
-    """New words make a new version, with no digest until its job has run. The same words retry a failed one."""
+    """New words make a new version, to be digested afresh. The same words retry a digest that failed."""
     await begin_change(tx, tournament_id)
     old = await find_rulebook(tx, tournament_id)
     if old and old.text == text and (old.digest is not None or not old.digest_warnings):

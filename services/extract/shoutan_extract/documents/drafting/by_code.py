@@ -1,7 +1,8 @@
-"""What code can read from regulations for certain. It submits as the model does, and is checked the same way."""
+"""What code can read from regulations for certain. It submits, and is checked, as the model is."""
 
 import re
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from shoutan_extract.documents import dates
@@ -60,7 +61,7 @@ def read_by_code(outline: Outline, issued: date | None) -> Submission:
 def _title(outline: Outline) -> str | None:
     """In a text that is all one line, the title is told from what precedes it by a space."""
     lines = outline.sections[0].lines[:8]
-    for line in [*lines, *map("".join, zip(lines, lines[1:], strict=False))]:
+    for line in [*lines, *map("".join, pairwise(lines))]:
         pieces = re.split(r"[|｜丨】]|\s+(?=20\d\d|第.{1,3}届)", line)
         for piece in pieces if len(line) <= MAX_TITLE_LINE else line.split():
             if (found := TITLE.match(piece.strip())) and re.search("[赛杯]", found[1]):
@@ -80,14 +81,13 @@ def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
 
 
 def _registration(outline: Outline) -> str | None:
-    sentences = outline.sentences("报名") + outline.sentences("", but_not="报名")
-    for sentence in sentences[: len(outline.sentences("报名"))] or [s for s in sentences if "报名" in s]:
-        clauses = [
-            each for each in re.split("[，,；;]", sentence) if not re.search("退|缴|公[布示]|出生", each)
-        ]
-        quote = sentence if len(clauses) == len(re.split("[，,；;]", sentence)) else GAP.join(clauses)
+    """The first sentence on when registration is open, without its clauses on other dates."""
+    for sentence in outline.sentences("报名") or [each for each in outline.sentences("") if "报名" in each]:
+        clauses = re.split("[，,；;]", sentence)
+        kept = [each for each in clauses if not re.search("退|缴|公[布示]|出生|报到", each)]
+        quote = sentence if kept == clauses else GAP.join(kept)
         window = dates.read_window(quote, date.max, None)
-        if re.search("止|报名|[额报]满", quote) and len(dates.mentions(quote)) <= 2:
-            if window.deadline or window.until_full or window.opens:
-                return quote
+        is_plain = re.search("止|报名|[额报]满", quote) and len(dates.mentions(quote)) <= 2
+        if is_plain and (window.deadline or window.until_full or window.opens):
+            return quote
     return None

@@ -106,5 +106,5 @@ class Submission(BaseModel):
     groups: list[GroupSubmission] = Field(
         default=[],
         max_length=MAX_GROUPS,
-        description="Each group that is paired by itself, under 组别, in order. Classes of groups are not groups.",
+        description="Each group that is paired by itself, under 组别, in order. 级位组 may be a class.",
     )

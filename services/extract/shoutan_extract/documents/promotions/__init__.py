@@ -24,7 +24,8 @@ async def import_promotions(runtime: Runtime, job: Job[ImportFile], source: Sour
     upload = job.message
     listing = await asyncio.to_thread(read_as_table, source.text, content, upload.filename)
     listing = listing or await _read_announcement(runtime, job, source.text)
-    if len(listing.entries) > MAX_ENTRIES:
+    names = [entry.name for entry in listing.entries]
+    if len(names) > MAX_ENTRIES:
         raise TooLarge(f"名单超过 {MAX_ENTRIES} 人，请分组上传。")
 
     ended = ImportEnded(
@@ -33,10 +34,10 @@ async def import_promotions(runtime: Runtime, job: Job[ImportFile], source: Sour
     async with job.finish() as tx:
         if listing.doubts and not upload.accepted:
             ended.status, ended.review = "needs_review", Review(differences=listing.doubts)
-            ended.summary = f"读到 {len(listing.entries)} 人：{'、'.join(e.name for e in listing.entries)}"
+            ended.summary = f"读到 {len(names)} 人：{'、'.join(names)}"
             ended.warnings += listing.doubts
         else:
-            ended.summary = f"已保存升段升级名单，共 {len(listing.entries)} 人。"
+            ended.summary = f"已保存升段升级名单，共 {len(names)} 人。"
             ended.warnings += listing.doubts + await store_promotions(tx, upload, listing.entries)
         await imports.end(runtime, tx, ended, kind="promotions")
 

@@ -1,4 +1,4 @@
-"""A promotion list in prose: what the model submits and how it is checked, and what code reads without one."""
+"""A promotion list in prose: the model's submission and its checks, and code's reading without one."""
 
 import re
 

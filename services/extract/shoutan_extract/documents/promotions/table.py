@@ -6,10 +6,11 @@ from dataclasses import replace
 from shoutan_extract.documents.promotions.entries import Entry, Heading, Listing, read_heading, stated_counts
 from shoutan_tournament.rules.spelling import clean_grade, clean_name
 
+GRADE = "(?:段级?位|级位|级别|等级|段位?[/、]?级位?)"
 COLUMNS = {
     "name": "(?:棋手|选手|运动员|学员)?(?:姓名|名字)|棋手|选手",
-    "from_grade": "(?:原有?|赛前|升前|晋升前|报名|参赛)(?:段级?位|级位|级别|等级|段位?[/、]?级位?)",
-    "to_grade": "(?:新|赛后|升后|(?:拟|所)?晋?升后?|授予|申请|获得)(?:段级?位|级位|级别|等级|段位?[/、]?级位?)"
+    "from_grade": f"(?:原有?|赛前|升前|晋升前|报名|参赛){GRADE}",
+    "to_grade": f"(?:新|赛后|升后|(?:拟|所)?晋?升后?|授予|申请|获得){GRADE}"
     "|晋?升[至为]|晋升|(?:升段|升级|晋升|晋级|定级)(?:情况|结果)?",
     "grade": "(?:现有?|当前)?(?:段级?位|级位|等级)",
     "group": "(?:参赛)?组别",

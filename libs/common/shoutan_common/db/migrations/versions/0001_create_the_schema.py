@@ -214,7 +214,7 @@ def upgrade() -> None:
     op.create_table(
         "drafts",
         sa.Column("tournament_id", sa.Uuid(), nullable=False),
-        sa.Column("source_key", sa.String(), nullable=False),
+        sa.Column("source_key", sa.String(), nullable=True),
         sa.Column("source_url", sa.String(), nullable=True),
         sa.Column("snapshot", sa.String(), nullable=False),
         sa.Column("findings", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
