@@ -10,7 +10,7 @@ import pytest
 
 from shoutan_common.errors import InvalidInput
 from shoutan_common.tables.jobs import JobRow
-from shoutan_common.tables.tournaments import GameRow, Group, Player, RoundRow, Tournament
+from shoutan_common.tables.tournaments import GameRow, Group, Player, Promotion, RoundRow, Tournament
 from shoutan_testing.client import SAMPLES
 from shoutan_testing.played import Played, sheet_file, sheet_rows
 
@@ -196,3 +196,35 @@ async def test_any_nats_client_can_drop_a_file(desk, settings):
         assert (done["status"], done["summary"]) == ("done", "A组第1轮，6台")
         assert (await desk.admin.imported(done["import_id"]))["status"] == "done"
         assert (await drop(str(UUID(int=1))))["error"] == "找不到这个赛事。"
+
+
+async def test_regulations_and_promotion_lists_are_recognised(desk):
+    rulebook = await desk.admin.upload(desk.tournament, SAMPLES / "documents/rulebook_autumn.txt")
+    assert (rulebook["status"], rulebook["kind"]) == ("done", "rulebook")
+    assert (await desk.admin.post(f"/api/admin/imports/{rulebook['id']}/undo")).status_code == 409
+
+    listed = await desk.admin.upload(
+        desk.tournament, ("名单.csv", "姓名,原段位,晋升段位\n吴明,1段,2段".encode())
+    )
+    assert (listed["kind"], len(await desk.db.find_all(Promotion))) == ("promotions", 1)
+    await desk.decide(listed, "undo")
+    assert await desk.db.find_all(Promotion) == []
+
+
+async def test_a_referee_works_on_one_tournament_only(desk, system):
+    other = await desk.admin.create_tournament("别的比赛")
+    theirs = await desk.admin.upload(other, sheet_file(FIRST))
+    invitation = await desk.admin.ok("POST", f"{desk.path}/referees", json={"name": "裁判"})
+    referee = await system.client(invitation["token"])
+    assert (await referee.upload(desk.tournament, sheet_file(FIRST)))["status"] == "done"
+    rename = {"group": "A组", "number": "1", "name": "林远"}
+    await referee.ok("POST", f"{desk.path}/renames", json=rename)
+    for response in [
+        await referee.post(
+            "/api/admin/imports", files={"file": sheet_file(FIRST)}, data={"tournament_id": other}
+        ),
+        await referee.get(f"/api/admin/imports/{theirs['id']}/file"),
+        await referee.post(f"/api/admin/imports/{theirs['id']}/undo"),
+        await referee.post(f"/api/admin/tournaments/{other}/renames", json=rename),
+    ]:
+        assert response.status_code == 403

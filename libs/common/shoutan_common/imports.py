@@ -12,6 +12,8 @@ from shoutan_common.messages.imports import ImportEnded, ImportFile
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import
 
+_RUNNING = {"status": "running", "error": None}
+
 
 def row_for(job: ImportFile) -> Import:
     return Import(
@@ -31,15 +33,15 @@ async def get(db: Queries, import_id: UUID) -> Import:
 
 async def begin(db: Queries, row: Import) -> None:
     """Mark it as running. The row is added if it is new, as it is for a file dropped over NATS."""
-    upsert = insert(Import).on_conflict_do_update(index_elements=["id"], set_={"status": "running"})
-    await db.execute(upsert, row.model_dump() | {"status": "running"})
+    upsert = insert(Import).on_conflict_do_update(index_elements=["id"], set_=_RUNNING)
+    await db.execute(upsert, row.model_dump() | _RUNNING)
 
 
 async def resume(runtime: Runtime, db: Queries, import_id: UUID, **changes: Any) -> None:
     """Hand a file back to the importer, with these fields of its `ImportFile` changed."""
     earlier = (await get(db, import_id)).job or {}
     job = ImportFile.model_validate(earlier | changes | {"id": uuid4(), "resumes": import_id})
-    await _update(db, import_id, status="running", job=job.model_dump(mode="json"))
+    await _update(db, import_id, job=job.model_dump(mode="json"), **_RUNNING)
     await runtime.send(db, job)
 
 

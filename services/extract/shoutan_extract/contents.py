@@ -4,12 +4,14 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from shoutan_common.errors import InvalidInput, TooLarge
 from shoutan_common.messages.imports import MAX_UPLOAD_BYTES, Cell, DoubtfulCell, ImportFile, Review
+from shoutan_common.messages.ocr import Reading
 from shoutan_common.runtime import Runtime
+from shoutan_extract.documents.recognition import DocumentKind, recognise, recognise_text
 from shoutan_extract.pairing_agent import read_tables
+from shoutan_extract.photos import read_recognised
 from shoutan_extract.sheets import Grid, NoText, load_grids
 from shoutan_extract.sheets.tables import Pairings, Table, number_key
 
@@ -20,7 +22,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Document:
-    kind: Literal["rulebook", "promotions"]
+    kind: DocumentKind
     content: bytes
 
 
@@ -35,10 +37,15 @@ class Tables:
 
 
 async def read_contents(runtime: Runtime, upload: ImportFile) -> Picture | Document | Tables:
+    if upload.grids_id:
+        return await _read_photo(runtime, upload)
     content = await runtime.bus.read_upload(upload.import_id)
     if len(content) > MAX_UPLOAD_BYTES:
         raise TooLarge("文件太大了，最多 10 MB。")
 
+    kind = upload.kind or await asyncio.to_thread(recognise, content, upload.filename)
+    if kind == "rulebook" or kind == "promotions":
+        return Document(kind, content)
     try:
         grids = await asyncio.to_thread(load_grids, content, upload.filename)
     except NoText:
@@ -46,6 +53,14 @@ async def read_contents(runtime: Runtime, upload: ImportFile) -> Picture | Docum
     _correct(grids, upload.cells)
     tables = await read_tables(runtime, grids, upload.filename, upload.tournament_id)
     return Tables(tables, Review(cells=list(_repeated_numbers(tables, grids))))
+
+
+async def _read_photo(runtime: Runtime, upload: ImportFile) -> Document | Tables:
+    if upload.grids_id and not upload.kind:
+        reading = Reading.model_validate_json(await runtime.bus.read_upload(upload.grids_id))
+        if kind := recognise_text("\n".join("\t".join(row) for row in reading.texts)):
+            return Document(kind, await runtime.bus.read_upload(upload.import_id))
+    return Tables(*await read_recognised(runtime, upload))
 
 
 def _correct(grids: Sequence[Grid], cells: Sequence[Cell]) -> None:

@@ -8,7 +8,8 @@ from shoutan_common.messages.imports import ImportEnded, ImportFile, Review
 from shoutan_common.messages.ocr import ReadPicture
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.tournaments import Tournament
-from shoutan_extract.contents import Picture, Tables, read_contents
+from shoutan_extract.contents import Document, Picture, Tables, read_contents
+from shoutan_extract.documents.uploads import import_document
 from shoutan_extract.store import NeedsReview, store_tables
 
 MAX_LINES = 200  # Of warnings or differences: more than anyone reads, and well within a message's size.
@@ -24,6 +25,8 @@ async def import_file(runtime: Runtime, job: Job[ImportFile]) -> None:
         case Picture():
             async with job.finish() as tx:
                 await runtime.send(tx, ReadPicture(import_id=upload.import_id, engine=upload.engine))
+        case Document(kind, content):
+            await import_document(runtime, job, content, kind)
         case Tables() as contents:
             await _import_tables(runtime, job, contents)
 
@@ -39,12 +42,14 @@ async def _import_tables(runtime: Runtime, job: Job[ImportFile], contents: Table
             summary, warnings = await store_tables(runtime, tx, upload, contents)
             await imports.end(runtime, tx, _done(upload, summary, warnings), kind=kind)
     except NeedsReview as held:  # It has rolled back whatever the file's other tables had stored.
+        cells = contents.review.cells[:MAX_LINES]
+        doubts = [f"第{cell.row + 1}行的“{cell.text}”：{cell.reason}。" for cell in cells]
         ended = ImportEnded(
             import_id=upload.import_id,
             status="needs_review",
             summary=held.summary,
-            warnings=_first([*held.differences, *contents.warnings]),
-            review=Review(differences=_first(held.differences), cells=contents.review.cells[:MAX_LINES]),
+            warnings=_first([*held.differences, *doubts, *contents.warnings]),
+            review=Review(differences=_first(held.differences), cells=cells),
         )
         async with job.finish() as tx:
             await imports.end(runtime, tx, ended, kind=kind)
