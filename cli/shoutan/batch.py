@@ -49,7 +49,7 @@ def run_import(
 
 async def import_files(nats_url: str, jobs: list[tuple[Path, ImportFile]]) -> bool:
     """One at a time, since a later sheet may correct an earlier one. A file that fails stops no other."""
-    console, counts = Console(stderr=True), Counter[str]()
+    console, counts = Console(), Counter[str]()
     columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
     outcomes: asyncio.Queue[ImportEnded] = asyncio.Queue()
     async with open_bus(nats_url) as bus:

@@ -45,7 +45,32 @@ def migrate() -> None:
 
 
 @app.command()
-def parse(file: Annotated[Path, typer.Argument(help="A sheet.")]) -> None:
+def doctor() -> None:
+    """Try each server and model, and name the fix for what fails."""
+    from shoutan.doctor import run_doctor
+
+    if not run_doctor():
+        raise typer.Exit(1)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where to save it.")]) -> None:
+    """Save the database and the uploaded files."""
+    from shoutan.backup import back_up
+
+    back_up(file)
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="What `backup` saved.")]) -> None:
+    """Load a backup into an empty database."""
+    from shoutan import backup
+
+    backup.restore(file)
+
+
+@app.command()
+def parse(file: Annotated[Path, typer.Argument(help="A sheet or a photo.")]) -> None:
     """Print as JSON what the importer reads from a file. Needs no server."""
     from shoutan.parse import print_tables
 
