@@ -15,7 +15,9 @@ from shoutan_extract.documents.drafting.support import CRITERIA
 from shoutan_extract.documents.evidence import GAP, NUMBER, plain
 
 GROUP = re.compile(r"(?:.*(?:设|分为?|有))?((?:(?![各每个本同该并别的])[\w—–~～－-]){1,10}(?<![位小])组)")
-CONDITION = re.compile("[如若视]|不足|不满|超过|以[上下内]|暂定|根据|-\\d+轮|优惠|会员")
+CONDITION = re.compile(
+    "[如若视]|不足|不满|超过|以[上下内]|暂定|根据|[-至到或]\\d+轮|每[天日]|[天日午]\\D{0,3}\\d+轮|优惠|会员"
+)
 ROUNDS = re.compile(r"(?<![第续\d])(\d+)轮")
 FEE = re.compile(rf"(?:每人|报名费|参赛费|服务费|组)\D{{0,6}}({NUMBER})元|({NUMBER})元/人")
 OTHER_COSTS = "酒店|住宿|房|间|证书|工本|奖|餐|保险|退"

@@ -23,7 +23,7 @@ _TOPICS = [
     "资格",
     "升段|升级|定级",
 ]
-WRAPPED_WIDTH = 0.85  # Of the longest line.
+WRAPPED_WIDTH = 0.8  # Of the longest line.
 
 
 @dataclass

@@ -37,7 +37,8 @@ def fee(value: float, quote: str, group: str) -> bool:
 
 def scoring(value: Scoring, quote: str, _: str) -> bool:
     usual = Scoring(win=value.win)
-    stated = {value.win} | ({value.for_draw, value.for_bye} - {usual.for_draw, usual.for_bye})
+    pairs = (value.for_draw, usual.for_draw), (value.for_bye, usual.for_bye)
+    stated = [value.win, *(points for points, default in pairs if points != default)]
     lowest = value.bye_opponent == "lowest"
     return set(map(Fraction, stated)) <= counts(quote, "分") and ("最低" in quote or not lowest)
 
