@@ -12,6 +12,7 @@ from shoutan_testing.client import SAMPLES
 from shoutan_testing.system import running
 
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "4")
+PHASES = os.environ.get("FUZZ_PHASES", "fuzzing")  # "coverage" adds every boundary value, and minutes.
 SEED = os.environ.get("FUZZ_SEED", "1")
 
 # These would end the run's own login, or take away the things that the other requests are aimed at.
@@ -33,7 +34,9 @@ async def test_no_request_ends_in_a_server_error(system, tmp_path, monkeypatch, 
         "conversation_id": await guest.open_conversation(tournament),
         "user_id": (await guest.ok("GET", "/api/account"))["id"],
     }
-    lines = [f'"path.{name}" = "{value}"' for name, value in real_ids.items()]
+    lines = [
+        f'"{place}.{name}" = "{value}"' for name, value in real_ids.items() for place in ("path", "body")
+    ]
     (tmp_path / "schemathesis.toml").write_text("\n".join(["[parameters]", *lines]))
 
     options = {
@@ -41,7 +44,7 @@ async def test_no_request_ends_in_a_server_error(system, tmp_path, monkeypatch, 
         "--include-path-regex": paths,
         "--exclude-name-regex": ENDINGS,
         "--checks": "not_a_server_error",
-        "--phases": "fuzzing",
+        "--phases": PHASES,
         "--max-examples": EXAMPLES,
         "--seed": SEED,
         "--max-redirects": "0",

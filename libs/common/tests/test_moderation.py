@@ -20,7 +20,7 @@ from shoutan_common.moderation import (
 from shoutan_common.moderation.controls import controls_of
 from shoutan_common.runtime import open_runtime
 from shoutan_common.tables.accounts import User
-from shoutan_common.tables.safety import ModerationEntry
+from shoutan_common.tables.safety import ControlsRow, ModerationEntry
 
 BANNED = "违禁的词句"
 
@@ -77,7 +77,9 @@ async def test_three_verdicts_for_input(runtime, wechat, parent, guest):
     ]
 
 
-async def test_what_wechat_could_not_check_passes_and_is_counted_by_cause(runtime, wechat, parent, monkeypatch):
+async def test_what_wechat_could_not_check_passes_and_is_counted_by_cause(
+    runtime, wechat, parent, monkeypatch
+):
     causes = ["outage", "outage", "bad_request", "quota", "user_away", "slow"]
 
     def counts():
@@ -146,7 +148,9 @@ async def test_held_text_survives_a_failure_but_not_the_providers_refusal(runtim
 
 
 @pytest.mark.parametrize("how", ["announced", "in SQL"])
-async def test_the_switch_interrupts_a_silent_model_in_another_process(runtime, settings, guest, how, monkeypatch):
+async def test_the_switch_interrupts_a_silent_model_in_another_process(
+    runtime, settings, guest, how, monkeypatch
+):
     monkeypatch.setattr(controls, "POLL_SECONDS", 600 if how == "announced" else 0.05)
 
     async def wait_for_the_model(worker):
@@ -167,7 +171,8 @@ async def test_the_switch_interrupts_a_silent_model_in_another_process(runtime, 
 
 async def test_a_clean_turn_without_wechat_costs_no_query(runtime, monkeypatch):
     monkeypatch.setattr(controls, "POLL_SECONDS", 600)
-    await (await controls_of(runtime)).change(risky_words=["赌博"])
+    await runtime.db.add(ControlsRow(risky_words=["赌博"]))
+    await controls_of(runtime)
     statements = []
 
     def note(connection, cursor, statement, *_):

@@ -27,7 +27,7 @@ async def test_one_users_flood_does_not_use_up_the_venues_share(runtime):
     by_user, by_address = Limit("user", 3), Limit("address", 5)
 
     async def allowed(user):
-        tries = (limiter_of(runtime).spend({by_user: user, by_address: "venue"}) for _ in range(20))
+        tries = (limiter_of(runtime).spend({by_user: user, by_address: "venue"}) for _ in range(300))
         results = await asyncio.gather(*tries, return_exceptions=True)
         assert all(result is None or isinstance(result, TooManyRequests) for result in results)
         return results.count(None)

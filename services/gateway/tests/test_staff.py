@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import text
 
-from shoutan_common.net import free_port
+from shoutan_testing.system import System
 
 SHEET = {"file": ("第1轮.csv", b"1,2")}
 
@@ -56,7 +56,9 @@ async def test_the_consoles_cookie_works_only_from_its_own_pages(system, admin):
     browser = await console(system, system.settings.admin_token.get_secret_value())
 
     async def create(**headers):
-        return (await browser.post("/api/admin/tournaments", json={"name": "赛"}, headers=headers)).status_code
+        return (
+            await browser.post("/api/admin/tournaments", json={"name": "赛"}, headers=headers)
+        ).status_code
 
     assert await create() == await create(**{"Sec-Fetch-Site": "same-origin"}) == 201
     for origin in ("http://elsewhere.example", "null", ""):
@@ -70,15 +72,18 @@ async def test_the_consoles_cookie_works_only_from_its_own_pages(system, admin):
     assert (await copy.get("/api/admin/session")).status_code == 401
 
 
-async def test_a_new_admin_token_ends_sessions_and_none_lets_nobody_in(system, admin):
-    browser = await console(system, system.settings.admin_token.get_secret_value())
-    for token in ("another token", None):
-        await system.start("gateway", port=free_port(), admin_token=token)
-        later = await system.client()
-        later.cookies = dict(browser.cookies)
-        assert (await later.get("/api/admin/session")).status_code == 401
-        for guess in ("admin", "None"):
-            assert (await later.post("/api/auth/console", json={"token": guess})).status_code == 401
+@pytest.mark.parametrize("token", ["another token", None])
+async def test_a_new_admin_token_ends_sessions_and_there_is_no_default(system, settings, token):
+    async with System(settings) as earlier:
+        await earlier.start("gateway")
+        cookies = dict((await console(earlier, settings.admin_token.get_secret_value())).cookies)
+
+    await system.start("gateway", admin_token=token)
+    browser = await system.client()
+    browser.cookies = cookies
+    assert (await browser.get("/api/admin/session")).status_code == 401
+    for guess in ("admin", "None"):
+        assert (await browser.post("/api/auth/console", json={"token": guess})).status_code == 401
 
 
 async def test_the_audit_log_has_every_change_and_no_secret(system, admin):

@@ -1,6 +1,8 @@
 """How often one user or one address may act. Counted in Redis, so that every gateway agrees."""
 
+import asyncio
 import logging
+import time
 from dataclasses import dataclass
 from ipaddress import IPv6Network, ip_address
 from typing import Any, Literal
@@ -19,6 +21,9 @@ log = logging.getLogger(__name__)
 
 REFUSED = Counter("shoutan_rate_limited", "Requests refused for their rate", ["limit"])
 UNCOUNTED = Counter("shoutan_rate_uncounted", "Requests let through because Redis was out of reach")
+
+CONNECTIONS = 16  # A full pool raises instead of waiting, which would let a flood pass uncounted.
+REST_SECONDS = 5  # After a failure, so that not every request waits for a silent Redis.
 
 
 @dataclass(frozen=True)
@@ -55,25 +60,31 @@ class RateSettings(EnvironmentSettings):
 class RateLimiter:
     def __init__(self, runtime: Runtime) -> None:
         self._on = RateSettings.load().rate_limits == "on"
-        self._spend = runtime.redis.register_script(_SPEND)
+        self._script = runtime.redis.register_script(_SPEND)
+        self._connections = asyncio.Semaphore(CONNECTIONS)
+        self._resting_until = 0.0
 
     async def spend(self, spenders: dict[Limit, object]) -> None:
         """Count one request against each limit, for the user or address beside it."""
-        if not self._on:
-            return
-        keys = [f"rate:{limit.name}:{spender}" for limit, spender in spenders.items()]
-        bounds = [bound for limit in spenders for bound in (limit.count, limit.seconds)]
-        try:
-            refusal = await self._spend(keys, bounds)
-        except RedisError as error:  # Coins and the daily budget still bound the bill.
-            UNCOUNTED.inc()
-            log.warning("rate not counted", extra={"cause": repr(error)})
-            return
-        if refusal:
+        if self._on and (refusal := await self._count(spenders)):
             position, milliseconds = refusal
             seconds = milliseconds // 1000 + 1
             REFUSED.labels(list(spenders)[position - 1].name).inc()
             raise TooManyRequests(f"操作太频繁了，请 {seconds} 秒后再试。", seconds)
+
+    async def _count(self, spenders: dict[Limit, object]) -> Any:
+        """Without Redis everyone passes: coins and the daily budget still bound the bill."""
+        keys = [f"rate:{limit.name}:{spender}" for limit, spender in spenders.items()]
+        bounds = [bound for limit in spenders for bound in (limit.count, limit.seconds)]
+        async with self._connections:
+            if time.monotonic() >= self._resting_until:
+                try:
+                    return await self._script(keys, bounds)
+                except RedisError as error:
+                    self._resting_until = time.monotonic() + REST_SECONDS
+                    log.warning("rates are not being counted", extra={"cause": repr(error)})
+        UNCOUNTED.inc()
+        return None
 
 
 limiter_of = once_per_runtime(RateLimiter)
