@@ -8,7 +8,7 @@ from shoutan_common.tables import now
 
 
 class RememberedLayout(SQLModel, table=True):
-    """What the columns under a header mean, as the pairing agent said and code checked. Written by extract."""
+    """What the columns under a header mean, as the pairing agent explained them. Written by extract."""
 
     __tablename__ = "layouts"
 

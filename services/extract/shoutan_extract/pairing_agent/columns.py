@@ -37,8 +37,8 @@ class Layout(BaseModel):
     """Submit how the sheet is laid out."""
 
     verdict: Literal["columns", "irregular", "not_pairings"] = Field(
-        description="columns: one game a row, each thing always in its own column (blocks of such columns may "
-        "stand side by side). irregular: it lists games, but not so. not_pairings: anything else."
+        description="columns: one game a row, each thing always in its own column (blocks of such columns "
+        "may stand side by side). irregular: it lists games, but not so. not_pairings: anything else."
     )
     colours_known: bool = Field(
         default=False, description="True only if it says who is Black or plays first."

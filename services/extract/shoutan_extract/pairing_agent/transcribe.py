@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -76,7 +77,7 @@ async def _read_page(run: Run, source: Source, rows: list[int]) -> Games:
         accepted.append(games)
         return "Accepted. Reply with the word done."
 
-    tools = [
+    tools: list[Tool[Any]] = [
         Tool("excel_sheet_info", SheetInfo, describe),
         Tool("read_excel_rows", ReadRows, read),
         Tool("submit", Games, submit),
@@ -109,7 +110,7 @@ def _table(pages: list[Games], source: Source, colours_known: bool) -> Table:
     draft.colours_known, draft.items = colours_known, games
     draft.warnings.append(f"“{name}”没有固定的列，由模型逐行抄录。姓名和数字已与原文核对，胜负请再看一遍。")
     for row in sorted(row for page in pages for row in unused_rows(page, source)):
-        if row in playing or not is_note(source.lines[row]):
+        if row in playing or not is_note([source.lines[row]]):
             draft.unread_rows.append(row)
             draft.warn(row, f"“{source.lines[row][:30]}”里可能有对局没有读入")
     return draft.finish()

@@ -1,6 +1,8 @@
 """From a file's bytes to the tables in it, with no model and no server."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from shoutan_common.errors import InvalidInput
@@ -27,6 +29,16 @@ class Reading:
     reason: str = ""
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so the collector would only scan them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def read_file(content: bytes, filename: str) -> list[Table]:
     return read_grids(load_grids(content, filename), filename)
 
@@ -35,6 +47,7 @@ def read_grids(grids: Sequence[Grid], filename: str) -> list[Table]:
     return gather(read_each(grids, filename), filename)
 
 
+@_without_collection()
 def read_each(grids: Sequence[Grid], filename: str) -> list[Reading]:
     readings = [Reading(grid) for grid in grids if any(map(any, grid.rows))]
     for reading in readings:

@@ -20,7 +20,8 @@ class NoText(InvalidInput):
 
 
 def load_grids(content: bytes, filename: str) -> list[Grid]:
-    grids, rows, cells = [], 0, 0
+    grids: list[Grid] = []
+    rows = cells = 0
     try:
         limits.check(-(-len(content) // limits.MEGABYTE), limits.BYTES // limits.MEGABYTE, "MB")
         for grid in _open(content, filename):

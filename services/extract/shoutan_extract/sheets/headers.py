@@ -1,10 +1,11 @@
-"""Finds the headers in a grid, each of one to three rows."""
+"""Finds the headers in a grid, each of one row or several."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shoutan_extract.sheets.formats import Rows
 from shoutan_extract.sheets.headings import Colour, Heading, read_heading
+from shoutan_extract.sheets.values import BLANKS
 
 
 @dataclass(frozen=True)
@@ -21,30 +22,40 @@ def find_headers(rows: Rows) -> Iterator[Header]:
     for index, row in enumerate(rows):
         if index < end or not names_players(row):
             continue
-        start = index - 1 if index > end and _share_known(rows[index - 1]) == 1 else index
-        end = index + 1
-        for below in range(index + 1, min(index + 3, len(rows))):
+        lines = [index - 1, index] if index > end and _share_known(rows[index - 1]) == 1 else [index]
+        for below in range(index + 1, min(index + 4, len(rows))):
             if is_subheader(rows[below]):
-                end = below + 1
-            elif any(rows[below]):
+                lines.append(below)
+            elif any(rows[below]) and (_has_figures(rows[below]) or "name" in _fields(rows[lines[-1]])):
                 break
-        yield _merge(rows, range(start, end))
+        end = lines[-1] + 1
+        yield _merge([rows[line] for line in lines], range(lines[0], end))
 
 
 def names_players(row: list[str]) -> bool:
-    fields = [heading.field for heading in map(read_heading, row) if heading]
+    if next(filter(None, row), "").isdecimal():  # Most rows, and quick to tell.
+        return False
+    fields = _fields(row)
     if "name" in fields:
-        return len(fields) > 1 or not any(map(str.isdecimal, row))
-    return fields.count("side") > 1 and not any(map(str.isdecimal, row))
+        return len(fields) > 1 or not _has_figures(row)
+    return fields.count("side") > 1 and not _has_figures(row)
 
 
 def is_subheader(row: list[str]) -> bool:
-    return _share_known(row) > 0.5 and not any(map(str.isdecimal, row))
+    return _share_known(row) > 0.5 and not _has_figures(row)
+
+
+def _fields(row: list[str]) -> list[str]:
+    return [heading.field for heading in map(read_heading, row) if heading]
+
+
+def _has_figures(row: list[str]) -> bool:
+    return any(map(str.isdecimal, row))
 
 
 def _share_known(row: list[str]) -> float:
-    cells = [cell for cell in row if cell]
-    return sum(read_heading(cell) is not None for cell in cells) / len(cells) if len(cells) > 1 else 0
+    cells = [cell for cell in row if cell not in BLANKS]
+    return len(_fields(cells)) / len(cells) if len(cells) > 1 else 0
 
 
 def _merge(rows: Rows, span: range) -> Header:
@@ -52,7 +63,7 @@ def _merge(rows: Rows, span: range) -> Header:
     headings: dict[int, Heading] = {}
     colours: dict[int, Colour] = {}
     unknown: dict[int, str] = {}
-    for column, cells in enumerate(zip(*rows[span.start : span.stop], strict=True)):
+    for column, cells in enumerate(zip(*rows, strict=True)):
         stack = [heading for heading in map(read_heading, cells) if heading]
         lowest = next(filter(None, reversed(cells)), "")
         if colour := next((heading.colour for heading in stack if heading.colour), None):

@@ -12,7 +12,7 @@ SPELLINGS = {
     "board": "台号 台次 桌号 桌次 台 桌 台位 台序 board table bo",
     "number": "编号 号码 号 签号 抽签号 参赛号 赛号 参赛编号 no id",
     "serial": "序号 序 #",  # A player's number, a board, or a mere count of the rows.
-    "name": "姓名 名字 选手 棋手 运动员 参赛者 参赛选手 学员 学生 name player",
+    "name": "姓名 名字 选手 棋手 运动员 队员 参赛者 参赛选手 学员 学生 name player",
     "team": "团队 单位 代表队 队名 队伍 代表单位 参赛单位 报名单位 团体 学校 道场 "
     "俱乐部 机构 培训机构 team club",
     "sex": "性别 sex gender",

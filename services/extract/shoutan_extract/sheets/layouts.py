@@ -74,7 +74,7 @@ def _games(header: Header, block: dict[int, Heading], span: range, body: Rows) -
     _find_numbers(found, unheaded, body)
     _find_scores(found, unheaded, body)
     if "number" not in found and sum(_holds_numbers(body, at) for at in header.unknown if at in span) > 1:
-        raise Unclear(f"不认识表头“{'、'.join(header.unknown.values())}”")
+        raise Unclear(f"不认识表头“{'、'.join(dict.fromkeys(header.unknown.values()))}”")
 
     colours = [colour for column, colour in header.colours.items() if column in span]
     people = _sides(found, block, header)
@@ -96,6 +96,9 @@ def _sides(found: Found, block: dict[int, Heading], header: Header) -> list[Colu
             else:
                 side = bool(order) if len(columns) == 2 else abs(column - right) < abs(column - left)
             people[side]["prior_points" if key == "points" else key] = column
+    for key, heading in (("name", "姓名"), ("number", "编号")):
+        if (key in people[0]) != (key in people[1]):
+            raise Unclear(f"只有一方有“{heading}”列")
     return people
 
 
@@ -136,7 +139,7 @@ def _find_scores(found: Found, unheaded: list[int], body: Rows) -> None:
 
 
 def _players(header: Header, block: dict[int, Heading], span: range, title: str) -> Layout:
-    rounds = _rounds(header, block)
+    rounds = _rounds(header, block, span)
     in_rounds = {column for columns in rounds.values() for column in columns.values()}
     found = _by_field({at: heading for at, heading in block.items() if at not in in_rounds})
     if "name" not in found:
@@ -157,7 +160,7 @@ def _players(header: Header, block: dict[int, Heading], span: range, title: str)
     return Layout(kind, span, _shared(found), [person], rounds=rounds if kind == "crosstable" else {})
 
 
-def _rounds(header: Header, block: dict[int, Heading]) -> dict[int, Columns]:
+def _rounds(header: Header, block: dict[int, Heading], span: range) -> dict[int, Columns]:
     """Each round's columns in a crosstable: the opponent, and perhaps the points and the colour."""
     rounds: dict[int, Columns] = {}
     number = 0
@@ -173,8 +176,11 @@ def _rounds(header: Header, block: dict[int, Heading]) -> dict[int, Columns]:
             continue
         rounds.setdefault(number, {}).setdefault(key, column)
         after = column + 1
-        if heading.field == "meeting" and after < max(block) + 2 and after not in block | header.unknown:
+        if heading.field == "meeting" and after in span and after not in block | header.unknown:
             rounds[number]["points"] = after
+    scored = [columns for columns in rounds.values() if "points" in columns]
+    if len(rounds) > 1 and scored == [rounds[number]]:  # That column is the total.
+        del rounds[number]["points"]
     return {number: columns for number, columns in rounds.items() if "opponent" in columns}
 
 

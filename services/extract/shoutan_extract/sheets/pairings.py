@@ -6,7 +6,7 @@ from shoutan_extract.sheets.layouts import Columns, Layout
 from shoutan_extract.sheets.lines import Line
 from shoutan_extract.sheets.results import read_result
 from shoutan_extract.sheets.tables import Game, Seat
-from shoutan_extract.sheets.values import BLANKS, BYES, Unclear, word
+from shoutan_extract.sheets.values import BLANKS, Unclear, is_bye
 from shoutan_tournament.rules.games import Result
 
 
@@ -56,7 +56,7 @@ def _seat(line: Line, layout: Layout, side: int) -> Seat | None:
 def _is_empty(line: Line, columns: Columns) -> bool:
     name = line.cells[columns["name"]]
     number = line.cells[columns["number"]] if "number" in columns else ""
-    if word(name) in BYES:
+    if is_bye(name):
         return True
     if number and not number.strip("0"):
         if name not in BLANKS:
@@ -65,7 +65,7 @@ def _is_empty(line: Line, columns: Columns) -> bool:
     if name not in BLANKS:
         return False
     team = line.cells[columns["team"]] if "team" in columns else ""
-    return all(cell in BLANKS or word(cell) in BYES for cell in (number, team))
+    return all(cell in BLANKS or is_bye(cell) for cell in (number, team))
 
 
 def _check(person: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from shoutan_extract.sheets.headings import Colour, read_heading
 from shoutan_extract.sheets.layouts import Columns, Layout
 from shoutan_extract.sheets.lines import Line
 from shoutan_extract.sheets.tables import CrosstableRow, Entrant, Meeting, Standing, number_key
-from shoutan_extract.sheets.values import BYES, Unclear, read_number, word
+from shoutan_extract.sheets.values import Unclear, is_bye, read_number, word
 
 _GAINS = {"胜": "2", "和": "1", "负": "0"}
 _UNPAIRED = ("", "/", "弃权", "退赛", "退出", "缺席", "请假")
@@ -16,30 +16,34 @@ _UNPAIRED = ("", "/", "弃权", "退赛", "退出", "缺席", "请假")
 def read_player(line: Line, layout: Layout) -> Entrant | None:
     """None for a numbered line that was never filled in."""
     [columns] = layout.people
-    person = line.person(columns) | {"sheet": line.sheet, "row": line.index + 1}
+    person = line.person(columns)
+    person.update(sheet=line.sheet, row=line.index + 1)
     if not person["name"]:
         if sum(bool(line.cells[column]) for column in layout.span) > 1:
             raise Unclear("没有姓名")
         return None
-    if word(person["name"]) in BYES:
+    if is_bye(person["name"]):
         return None
     if layout.kind != "crosstable":
         return Standing(**person) if layout.kind == "standings" else Entrant(**person)
     if not person["number"]:
         raise Unclear(f"{person['name']}没有编号")
     meetings = (_meeting(line, number, columns) for number, columns in layout.rounds.items())
-    return CrosstableRow(**person, rounds=[meeting for meeting in meetings if meeting])
+    row = CrosstableRow(**person, rounds=[meeting for meeting in meetings if meeting])
+    if any(word(line.cells[at])[-1:] in _GAINS for each in layout.rounds.values() for at in each.values()):
+        _accumulate(row)
+    return row
 
 
 def _meeting(line: Line, number: int, columns: Columns) -> Meeting | None:
-    cells = {key: line.cells[column] if column < len(line.cells) else "" for key, column in columns.items()}
+    cells = {key: line.cells[column] for key, column in columns.items()}
     written = cells["opponent"].replace("* ", "*")
     if "points" not in cells and (both := re.fullmatch(r"(\S+)[ /]([\d.胜和负]+)", written)):
         written, cells["points"] = both.groups()
     if word(written) in _UNPAIRED:
         return None
     points = line.value("points", _GAINS.get(word(cells.get("points", ""))) or cells.get("points", ""))
-    if word(written) in BYES or not word(written).strip("*0-"):
+    if is_bye(written) or not word(written).strip("*0-"):
         return Meeting(round=number, opponent=None, colour=None, points=points)
     try:
         opponent = read_number(written.strip("*"))
@@ -64,7 +68,11 @@ def settle(rows: list[CrosstableRow]) -> None:
     scores = [[meeting.points for meeting in row.rounds if meeting.points is not None] for row in rows]
     if 4 * sum(any(later < earlier for earlier, later in pairwise(each)) for each in scores) > len(rows):
         for row in rows:
-            total: float | None = 0
-            for meeting in row.rounds:
-                total = None if total is None or meeting.points is None else total + meeting.points
-                meeting.points = total
+            _accumulate(row)
+
+
+def _accumulate(row: CrosstableRow) -> None:
+    total: float | None = 0
+    for meeting in row.rounds:
+        total = None if total is None or meeting.points is None else total + meeting.points
+        meeting.points = total

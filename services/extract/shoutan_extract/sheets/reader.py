@@ -8,9 +8,7 @@ from shoutan_extract.sheets.formats import Grid, Rows
 from shoutan_extract.sheets.headers import Header, find_headers
 from shoutan_extract.sheets.layouts import Kind, Layout, read_layouts
 from shoutan_extract.sheets.lines import Line, at_row
-from shoutan_extract.sheets.pairings import read_game, written_result
-from shoutan_extract.sheets.players import read_player
-from shoutan_extract.sheets.results import names_a_colour
+from shoutan_extract.sheets.rows import read_line
 from shoutan_extract.sheets.spacing import spread
 from shoutan_extract.sheets.tables import Table
 from shoutan_extract.sheets.titles import Title, is_note, read_name, read_title
@@ -52,13 +50,13 @@ class _Reader:
 
     def read_preamble(self, end: int) -> None:
         for index, row in enumerate(self.rows[:end]):
-            if sum(map(is_number, row)) > 1 and not is_note(" ".join(row)):
+            if sum(map(is_number, row)) > 1 and not is_note(row):
                 self.faults.append(f"第{index + 1}行在表头上方，没有读入")
             else:
                 self._note(row)
 
     def read_section(self, header: Header, body: range) -> None:
-        data = (self.rows[index] for index in body if _is_data(self.rows[index]))
+        data = (self.rows[index] for index in body if not is_note(self.rows[index]))
         try:
             if not (sample := list(islice(data, SAMPLE_ROWS))):
                 raise Unclear("表头下面没有内容")
@@ -70,7 +68,7 @@ class _Reader:
         for index in body:
             if not any(row := self.rows[index]):
                 continue
-            if not _is_data(row):
+            if is_note(row):
                 self._note(row)
                 titles = self._titles(layouts)
                 continue
@@ -79,7 +77,7 @@ class _Reader:
                 titles[block] = _title_in_row(row, layout).otherwise(titles[block])
                 draft = self._draft(layout, titles[block], header)
                 draft.side_by_side |= block > 0
-                _read_line(Line(self.sheet, index, row), layout, draft)
+                read_line(Line(self.sheet, index, row), layout, draft)
 
     def finish(self) -> list[Table]:
         for draft in self.drafts.values():
@@ -121,55 +119,9 @@ class _Reader:
         return draft
 
 
-def _is_data(row: list[str]) -> bool:
-    """Whatever is not plainly a note counts as data, so that it is either read or reported."""
-    cells = [cell for cell in row if cell]
-    if not cells or simplified(cells[0]).startswith(("合计", "总计", "小计", "裁判", "编排", "组别", "轮次")):
-        return False
-    if len(cells) > 2 and any(map(is_number, cells)):
-        return True
-    return any(map(str.isalnum, "".join(cells))) and not (read_title(cells).round or is_note(" ".join(cells)))
-
-
 def _title_in_row(row: list[str], layout: Layout) -> Title:
     """A column of groups or rounds. Its cells may be merged downwards, so a blank repeats the one above."""
     group = row[layout.shared["group"]] if "group" in layout.shared else ""
     written = row[layout.shared["round"]] if "round" in layout.shared else ""
     number = numeral(simplified(written).strip("第轮 ")) if written else None
     return Title(simplified(group).replace(" ", "")[:30] or None, number if number and number < 100 else None)
-
-
-def _read_line(line: Line, layout: Layout, draft: Draft) -> None:
-    row = line.index + 1
-    filled = {column for column in layout.span if line.cells[column]}
-    if not filled or _continues(line, layout, draft, filled):
-        return
-    try:
-        item = read_game(line, layout) if layout.kind == "pairings" else read_player(line, layout)
-        if item is None and any(len(line.cells[column]) > 5 for column in filled):
-            raise Unclear(f"读不懂“{' '.join(filter(None, line.cells))[:30]}”")
-    except Unclear as cause:
-        draft.leave_out(row, str(cause))
-        return
-    if item:
-        draft.items.append(item)
-        for doubt in line.doubts:
-            draft.warn(row, doubt)
-        if layout.black_is_left is None and names_a_colour(written_result(line, layout)):
-            draft.warnings.append(f"“{line.sheet}”的表头没有写黑白，成绩里的“黑”按左方读取。")
-
-
-def _continues(line: Line, layout: Layout, draft: Draft, filled: set[int]) -> bool:
-    """Join to the row above a row that holds only the rest of a team's name, or each round's points."""
-    if not draft.items or (above := draft.items[-1]).row != line.index:
-        return False
-    if filled <= {columns["opponent"] for columns in layout.rounds.values()}:
-        for meeting in above.rounds:
-            meeting.points = line.value("points", line.cells[layout.rounds[meeting.round]["opponent"]])
-        return True
-    if not filled <= {columns.get("team") for columns in layout.people}:
-        return False
-    for person in filter(None, (above.black, above.white) if layout.kind == "pairings" else (above,)):
-        if "team" in person.cells:
-            person.team = (person.team or "") + line.cells[person.cells["team"][1]] or None
-    return True

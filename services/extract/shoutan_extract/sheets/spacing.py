@@ -11,9 +11,9 @@ from itertools import islice
 from shoutan_extract.sheets import limits
 from shoutan_extract.sheets.formats import Rows
 from shoutan_extract.sheets.headers import is_subheader, names_players
-from shoutan_extract.sheets.headings import read_heading
+from shoutan_extract.sheets.headings import Heading, read_heading
 from shoutan_extract.sheets.results import is_result
-from shoutan_extract.sheets.values import BLANKS, BYES, is_number, word
+from shoutan_extract.sheets.values import BLANKS, is_bye, is_number, word
 
 _ALONE = r"(?![男女和胜负对])[\u3400-\u9fff]"
 _PADDED = re.compile(rf"(?<!\S)({_ALONE}) ({_ALONE})(?!\S)")
@@ -45,6 +45,9 @@ def spread(rows: Rows) -> Rows:
 def _flatten(upper: list[str], lower: list[str]) -> list[str]:
     """Share the lower headings equally among the labels above them, such as 黑方 and 白方."""
     labels = [each for each in upper if (found := read_heading(each)) and found.field in ("side", "meeting")]
+    if labels == upper and names_players(lower):
+        sides = iter(labels)
+        return [next(sides, "") + each if read_heading(each) == Heading("name") else each for each in lower]
     if not labels or len(lower) % len(labels):
         return upper
     below, share = iter(lower), len(lower) // len(labels)
@@ -77,14 +80,14 @@ def _fits(words: list[str], fields: list[str]) -> Iterator[tuple[int, list[str]]
     """Every way to leave some columns empty, with how unlikely it is."""
     if not words:
         yield 0, [""] * len(fields)
-    elif word(words[0]) in BYES and len(words) == 1 and (names := {"name", "side"} & {*fields}):
+    elif is_bye(words[0]) and len(words) == 1 and (names := {"name", "side"} & {*fields}):
         place = fields.index(min(names))
         yield 0, [words[0] if index == place else "" for index in range(len(fields))]
     elif len(words) <= len(fields):
         field = fields[0]
         if _can_hold(field, words[0]):
             yield from ((cost, [words[0], *cells]) for cost, cells in _fits(words[1:], fields[1:]))
-        if field not in ("name", "side") and (field != "number" or any(word(each) in BYES for each in words)):
+        if field not in ("name", "side") and (field != "number" or any(is_bye(each) for each in words)):
             price = 0 if field in ("result", "versus", "other") else 2 if field == "number" else 1
             yield from ((cost + price, ["", *cells]) for cost, cells in _fits(words, fields[1:]))
 
@@ -105,5 +108,5 @@ def _can_hold(field: str, text: str) -> bool:
             is_other = (
                 is_number(text) or is_result(text) or text in ("男", "女") or _GRADE.fullmatch(word(text))
             )
-            return not is_other and (field != "team" or word(text) not in BYES)
+            return not is_other and (field != "team" or not is_bye(text))
     return True

@@ -1,10 +1,10 @@
 """The group and the round, from a title, a sheet's name or a file's name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from shoutan_extract.sheets.values import numeral, simplified, tidy
+from shoutan_extract.sheets.values import is_number, numeral, simplified, tidy, word
 
 _COUNT = r"[\d一二三四五六七八九十]"
 _ROUND = re.compile(
@@ -25,8 +25,10 @@ _LOOSE_SPACE = re.compile(
     r"(?<=\d) ?- ?(?=\d)|(?<=[\dA-Z级段]) (?=[级段组](?!别))|(?<=\b[^\W\d]) (?=[^\W\d]\b)"
 )
 _REMARK = re.compile(r"备?注|说明|提示|下一?轮")
+_LABEL = re.compile(r"裁判[长员:]|编排[长员时:]|组别|轮次")
+_SUM = re.compile(r"[合总小]计|total")
 _NOTE = re.compile(
-    r"裁判|编排|仲裁|记录|制表|打印|签[名字]|时间|日期|地点|[组轮页赛]|对阵|名单|[表注]|[^\W\d]{2}:|[。!]|page|^sep="
+    r"裁判|编排|仲裁|记录|制表|打印|签[名字]|时间|日期|地点|轮次|[组页赛]|对阵|名单|[表注]|[^\W\d]{2}:|[。!]|page|^sep="
 )
 
 
@@ -51,9 +53,24 @@ def read_name(name: str) -> Title:
     return read_title([stem]).otherwise(Title(f"{bare}组" if _GRADES.fullmatch(bare) else None))
 
 
-def is_note(text: str) -> bool:
-    """Whether a line reads like a title, a page number or a signature."""
-    return bool(_NOTE.search(simplified(text).replace(" ", "").replace("轮空", "").lower()))
+def is_note(cells: Sequence[str]) -> bool:
+    """Whether a row is plainly a title, a page number, a signature or a sum.
+
+    Any other row counts as data, so that it is either read or reported.
+    """
+    if sum(map(str.isdecimal, cells)) > 2 and next(filter(None, cells)).isdecimal():  # Most rows.
+        return False
+    words = " ".join(cells).split()
+    if not words or _LABEL.match(first := word(words[0])):
+        return True
+    if _SUM.match(first) and all(map(is_number, words[1:])):
+        return True
+    if sum(map(bool, cells)) > 2 and any(map(is_number, cells)):
+        return False
+    if is_number(first) and any(map(is_number, words[1:])):  # A line that could not be spread into cells.
+        return False
+    text = word("".join(words))
+    return not any(map(str.isalnum, text)) or bool(_NOTE.search(text) or _ROUND.search(text))
 
 
 def _group(text: str) -> str | None:

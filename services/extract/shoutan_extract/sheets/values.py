@@ -12,13 +12,13 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\
 _NUMBER = re.compile(
     r"""(?:[\[(【#'=" ]|No\.)*([A-Za-z]{0,3}-?\d{1,12}(?:-\d{1,4})?[A-Za-z]?)(?:\.0+)?[\])】号." ]*"""
 )
-_BOARD = re.compile(r"[\[(【第#' ]*(\d{1,5})(?:\.0+)?[\])】台桌号.、 ]*")
+_BOARD = re.compile(r"[\[(【第#' ]*(\d{1,5})(?:\.0+)?[\])】台臺桌号號.、 ]*")
 _SCORE = re.compile(r"[\[(']?([-+]?(?:\d{1,4}(?:[.,]\d+)?|\.\d+))分?[\])]?")
 _RANK = re.compile(r"(?:并列|=|T)?第?([\d一二三四五六七八九十]{1,5})(?:\.0+)?名?=?(?:\(并列\))?")
 _PODIUM = {"冠军": 1, "亚军": 2, "季军": 3}
 
 BLANKS = frozenset({"", "-", "--", "—", "——", "/", "\\"})
-BYES = frozenset({"轮空", "空号", "空", "bye", "(轮空)"})
+_BYES = frozenset({"轮空", "輪空", "空号", "空號", "空", "bye"})
 
 
 class Unclear(ValueError):
@@ -52,6 +52,10 @@ def read_words(cell: str) -> str | None:
     return spelling.clean_name(cell) if " " in cell else cell
 
 
+def is_bye(cell: str) -> bool:
+    return cell.replace(" ", "").strip("()[]【】-").lower() in _BYES
+
+
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
@@ -61,7 +65,7 @@ def read_number(cell: str) -> str | None:
 
 
 def read_board(cell: str) -> int | None:
-    return None if cell in BLANKS or word(cell) in BYES else int(_match(_BOARD, word(cell), "台号")) or None
+    return None if cell in BLANKS or is_bye(cell) else int(_match(_BOARD, cell, "台号")) or None
 
 
 def read_score(cell: str) -> float | None:
