@@ -62,4 +62,9 @@ async def test_a_subscribe_message_needs_a_grant_and_values_that_fit(wechat, run
         except WeChatError as error:
             return error.code
 
-    assert [await send(value) for value in ("棋" * 21, "两\n行", "第3轮", "第4轮")] == [47003, 47003, 0, 43101]
+    assert [await send(value) for value in ("棋" * 21, "两\n行", "第3轮", "第4轮")] == [
+        47003,
+        47003,
+        0,
+        43101,
+    ]

@@ -13,6 +13,7 @@ from shoutan_common.runtime import Runtime
 from shoutan_common.tables.tournaments import Group, Tournament
 from shoutan_tournament.changes import ensure_group, group_changed
 from shoutan_tournament.rules.spelling import group_key
+from shoutan_tournament.sources import rebuild_group
 
 LABELS = {
     "name": "名称",
@@ -85,4 +86,5 @@ async def apply(runtime: Runtime, tx: Transaction, tournament_id: UUID, findings
     for name, values in columns.items():
         group = await ensure_group(tx, tournament_id, str(name))
         await tx.execute(update(Group).where(col(Group.id) == group.id).values(values | {"name": group.name}))
-        await group_changed(runtime, tx, group.id)
+        # Results are inferred from points, so they depend on the scoring.
+        await (rebuild_group if "scoring" in values else group_changed)(runtime, tx, group.id)

@@ -22,7 +22,9 @@ async def operations(system, runtime):
         for method in route.methods
     }
     schema = await (await system.client()).ok("GET", "/openapi.json")
-    assert {(method.upper(), path) for path, item in schema["paths"].items() for method in item} <= found.keys()
+    assert {
+        (method.upper(), path) for path, item in schema["paths"].items() for method in item
+    } <= found.keys()
     return found
 
 

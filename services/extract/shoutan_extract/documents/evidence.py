@@ -12,6 +12,7 @@ GAP = "……"
 MIN_QUOTE = 2
 MAX_CLAUSE = 60
 IN_CLAUSE = re.compile(r"[^。；;，,：\s]")
+ITEM_NUMBER = re.compile(r"^[（(][一二三四五六七八九十]+[）)]")
 CLOSING = re.compile("[%％）)”》]")
 
 
@@ -82,4 +83,4 @@ class Evidence:
             start -= 1
         while end < last and belongs(self.text, end):
             end += 1
-        return self.text[start:end]
+        return ITEM_NUMBER.sub("", self.text[start:end]) or self.text[start:end]

@@ -328,3 +328,15 @@ async def test_the_line_for_promotion_follows_from_the_rulebook_and_the_sheets(a
 
     text = await eventually(answer)
     assert all(fact in text for fact in ("41", "14", "总得分"))
+
+    await admin.upload(tournament, ("名单.csv", "姓名,晋升段位\n吴阳宇,1段".encode()))
+    assert "名单" in (await guest.ask(conversation, "冯萱皓能升段吗")).text
+
+
+async def test_a_photo_of_a_promotion_list_is_read(admin_with_no_model, system, runtime):
+    await system.start("ocr")
+    tournament = await admin_with_no_model.create_tournament()
+    photo = as_picture("升段名单\n一、1段升2段（2人）：欧阳星河、林小满\n云川市围棋协会")
+    await admin_with_no_model.upload(tournament, ("名单.png", photo), kind="promotions")
+    rows = await runtime.db.find_all(Promotion)
+    assert {(row.name, row.to_grade) for row in rows} == {("欧阳星河", "2段"), ("林小满", "2段")}

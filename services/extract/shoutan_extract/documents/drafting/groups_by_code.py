@@ -1,7 +1,6 @@
 """Groups, and those of their rules that are written in the usual words. In any doubt a rule is left out."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +10,7 @@ from shoutan_extract.documents.drafting.outline import Outline
 from shoutan_extract.documents.drafting.promotion_by_code import read_promotions
 from shoutan_extract.documents.drafting.subjects import Subjects
 from shoutan_extract.documents.drafting.submission import MAX_GROUPS, GroupSubmission
-from shoutan_extract.documents.drafting.support import CRITERIA
+from shoutan_extract.documents.drafting.support import criteria_in
 from shoutan_extract.documents.evidence import GAP, NUMBER, plain
 
 GROUP = re.compile(r"(?:.*(?:设|分为?|有))?((?:(?![各每个本同该并别的])[\w—–~～－-]){1,10}(?<![位小])组)")
@@ -29,7 +28,7 @@ Cite = dict[str, Any]
 
 
 def read_groups(outline: Outline) -> list[GroupSubmission]:
-    words = (re.sub("[（(].*?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
+    words = (re.sub("[（(].{0,60}?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
     tokens = (token for line in words for token in re.split(r"[、，,；;。：:和及\s]", line))
     names = list(dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token))))[
         :MAX_GROUPS
@@ -95,14 +94,9 @@ def _ranking(sentences: list[str], subjects: Subjects) -> Cite | None:
     text = re.sub(r"总得分(?:=|的?计算)[^;…]*", "总得分", _tight(GAP.join(stating)))
     if subjects.are_named(text) or re.search("中间|逐轮|去掉|对手的对手|胜率|后手|执白|年龄", text):
         return None
-    order = list(dict.fromkeys(_criteria(re.split("警告|犯规|抽签|加赛", text)[0])))
+    order = list(dict.fromkeys(criteria_in(re.split("警告|犯规|抽签|加赛", text)[0])))
     is_whole = order and order[0] in ("points", "total_score", "wins")
     return {"value": order, "quote": GAP.join(stating)} if is_whole else None
-
-
-def _criteria(text: str) -> Iterator[str | None]:
-    any_of_them = "|".join(f"(?P<{criterion}>{words})" for criterion, words in CRITERIA.items())
-    return (found.lastgroup for found in re.finditer(any_of_them, text))
 
 
 def _tight(text: str) -> str:

@@ -43,8 +43,15 @@ def scoring(value: Scoring, quote: str, _: str) -> bool:
     return set(map(Fraction, stated)) <= counts(quote, "分") and ("最低" in quote or not lowest)
 
 
+def criteria_in(text: str) -> list[str]:
+    """In the order in which `plain` text names them."""
+    any_of_them = "|".join(f"(?P<{criterion}>{words})" for criterion, words in CRITERIA.items())
+    return [str(found.lastgroup) for found in re.finditer(any_of_them, text)]
+
+
 def ranking(value: Ranking, quote: str, _: str) -> bool:
-    return bool(re.search(".*".join(f"(?:{CRITERIA[each]})" for each in value), plain(quote), re.DOTALL))
+    named = iter(criteria_in(plain(quote)))
+    return all(criterion in named for criterion in value)
 
 
 def promotion(value: PromotionRule, quote: str, group: str) -> bool:

@@ -1,6 +1,7 @@
 """A promotion list in prose: the model's submission and its checks, and code's reading without one."""
 
 import re
+from itertools import accumulate
 
 from pydantic import BaseModel, Field
 
@@ -47,6 +48,7 @@ class Announcement(BaseModel):
 
 def checked(submitted: Announcement, text: str) -> Listing:
     listing, evidence, lines = Listing(), Evidence(text), text.split("\n")
+    in_force = list(accumulate(map(_awards, lines), lambda above, here: here or above))
     unclaimed = text
     for section in submitted.sections:
         heading = _supported(section, evidence.find(section.quote) or "", listing)
@@ -60,7 +62,7 @@ def checked(submitted: Announcement, text: str) -> Listing:
             note = Evidence(lines[line]).find(player.note or "")
             entry = Entry(clean_name(found[0]), line, heading, note)
             listing.entries.append(entry)
-            if (above := _grade_above(lines, line)) and heading.to_grade and heading.to_grade not in above:
+            if (above := in_force[line]) and heading.to_grade and heading.to_grade not in above:
                 listing.doubts.append(f"{entry.name}被读作升{heading.to_grade}，但原文列在{above[0]}之下。")
     return listing
 
@@ -78,14 +80,8 @@ def _supported(section: Section, quote: str, listing: Listing) -> Heading:
     return Heading(group or stated.group, *grades)
 
 
-def _grade_above(lines: list[str], line: int) -> list[str]:
-    """The grades awarded by the nearest line, at or above a name, that awards any."""
-    for text in reversed(lines[: line + 1]):
-        if grades := [
-            grade for part in re.split("[，,；;。]", text) if (grade := read_heading(part).to_grade)
-        ]:
-            return grades
-    return []
+def _awards(line: str) -> list[str]:
+    return [grade for part in re.split("[，,；;。]", line) if (grade := read_heading(part).to_grade)]
 
 
 def read_prose(text: str) -> Listing:
