@@ -9,6 +9,7 @@ from sqlmodel import SQLModel
 
 from shoutan_common.db import Transaction
 from shoutan_common.tables import now
+from shoutan_common.tables.imports import FindingRow
 from shoutan_common.tables.tournaments import GameRow, Player, RoundRow
 from shoutan_tournament.rules.reconcile import record as derived
 
@@ -20,7 +21,8 @@ async def write_record(tx: Transaction, group_id: UUID, record: derived.Record) 
     rounds = {game.round for game in record.games}
     await _replace(tx, Player, group_id, derived.Player._fields, record.players)
     before = await _replace(tx, GameRow, group_id, derived.Game._fields, record.games)
-    changed = _pairings(derived.Game(*row) for row in before) ^ _pairings(record.games)
+    differing = before.symmetric_difference(record.games)
+    changed = _pairings(differing & before) ^ _pairings(differing - before)
     paired_anew = sorted(rounds & {pairing[0] for pairing in changed})
 
     kept = await tx.find_all(RoundRow, RoundRow.group_id == group_id)
@@ -30,7 +32,16 @@ async def write_record(tx: Transaction, group_id: UUID, record: derived.Record) 
     return paired_anew
 
 
-def _pairings(games: Iterable[derived.Game]) -> set[Row]:
+async def write_findings(tx: Transaction, group_id: UUID, findings: Iterable[derived.Finding]) -> set[str]:
+    """Returns the texts of those that it had before."""
+    rows = [(position, *finding) for position, finding in enumerate(findings)]
+    return {
+        text for *_, text in await _replace(tx, FindingRow, group_id, ("position", "round", "text"), rows)
+    }
+
+
+def _pairings(rows: Iterable[Row]) -> set[Row]:
+    games = map(derived.Game._make, rows)
     return {(game.round, game.board, game.black, game.white, game.colours_known) for game in games}
 
 

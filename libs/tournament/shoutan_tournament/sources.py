@@ -1,7 +1,7 @@
 """A group's stored sources, and the rows that are derived from them. Call `begin_change` before writing."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 from uuid import UUID
 
@@ -15,9 +15,9 @@ from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import, SourceRow
 from shoutan_common.tables.tournaments import Group
 from shoutan_tournament.changes import group_changed
-from shoutan_tournament.derived_rows import write_record
+from shoutan_tournament.derived_rows import write_findings, write_record
 from shoutan_tournament.rules.reconcile import reconcile
-from shoutan_tournament.rules.reconcile.record import Record
+from shoutan_tournament.rules.reconcile.record import Finding
 from shoutan_tournament.rules.reconcile.sources import Source
 from shoutan_tournament.rules.regulations import Scoring
 
@@ -35,11 +35,6 @@ async def load_sources(db: Queries, group_id: UUID) -> list[Source]:
     return [_SOURCE.validate_json(row.content) for row in rows]
 
 
-async def derive(group: Group, sources: Sequence[Source]) -> Record:
-    scoring = Scoring.model_validate(group.scoring) if group.scoring else None
-    return await asyncio.to_thread(reconcile, sources, scoring)
-
-
 async def add_sources(
     runtime: Runtime, tx: Transaction, import_id: UUID, group: Group, earlier: list[Source], new: list[Source]
 ) -> list[str]:
@@ -52,24 +47,23 @@ async def add_sources(
             for position, source in enumerate(new, last + 1)
         ],
     )
-    record = await derive(group, earlier + new)
-    await _publish(runtime, tx, group, record)
-    known = set((await derive(group, earlier)).findings) if record.findings else set()
-    rounds = set(_rounds_of(new))
-    return [each.text for each in record.findings if each not in known or each.round in rounds]
+    findings, known = await _publish(runtime, tx, group, earlier + new)
+    rounds = {getattr(source, "round", None) for source in new} - {None}
+    return [each.text for each in findings if each.text not in known or each.round in rounds]
 
 
 async def rebuild_group(runtime: Runtime, tx: Transaction, group_id: UUID) -> None:
     """After an import is undone, or the group's scoring has changed."""
     if group := await tx.find(Group, Group.id == group_id):
-        await _publish(runtime, tx, group, await derive(group, await load_sources(tx, group_id)))
+        await _publish(runtime, tx, group, await load_sources(tx, group_id))
 
 
-def _rounds_of(sources: Iterable[Source]) -> Iterable[int]:
-    return (number for source in sources if (number := getattr(source, "round", None)))
-
-
-async def _publish(runtime: Runtime, tx: Transaction, group: Group, record: Record) -> None:
+async def _publish(
+    runtime: Runtime, tx: Transaction, group: Group, sources: Sequence[Source]
+) -> tuple[list[Finding], set[str]]:
+    """Returns the group's findings, and the texts of those that it had before."""
+    scoring = Scoring.model_validate(group.scoring) if group.scoring else None
+    record = await asyncio.to_thread(reconcile, sources, scoring)
     paired_anew = await write_record(tx, group.id, record)
     await tx.execute(
         update(Group)
@@ -81,3 +75,4 @@ async def _publish(runtime: Runtime, tx: Transaction, group: Group, record: Reco
             tx, RoundPublished(tournament_id=group.tournament_id, group_id=group.id, round=number)
         )
     await group_changed(runtime, tx, group.id)
+    return record.findings, await write_findings(tx, group.id, record.findings)

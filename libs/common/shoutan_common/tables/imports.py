@@ -47,3 +47,14 @@ class SourceRow(SQLModel, table=True):
     position: int = Field(primary_key=True)
     import_id: UUID = Field(foreign_key="imports.id", ondelete="CASCADE", index=True)
     content: str  # A `Source`, as JSON.
+
+
+class FindingRow(SQLModel, table=True):
+    """A warning that still holds. Derived from the sources, like the games."""
+
+    __tablename__ = "findings"
+
+    group_id: UUID = Field(primary_key=True, foreign_key="groups.id", ondelete="CASCADE")
+    position: int = Field(primary_key=True)
+    round: int | None
+    text: str

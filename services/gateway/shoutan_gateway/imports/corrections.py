@@ -9,7 +9,7 @@ from shoutan_common.db import Queries, Transaction
 from shoutan_common.errors import InvalidInput, NotFound
 from shoutan_common.messages.imports import ImportEnded
 from shoutan_common.runtime import Runtime
-from shoutan_common.tables.imports import Import
+from shoutan_common.tables.imports import FindingRow, Import
 from shoutan_common.tables.tournaments import GameRow, Group, Player
 from shoutan_gateway.imports.schemas import NewName, NewResult
 from shoutan_gateway.tournaments.lookup import get_tournament
@@ -17,7 +17,7 @@ from shoutan_tournament.changes import begin_change
 from shoutan_tournament.rules.games import Result
 from shoutan_tournament.rules.reconcile.sources import Rename, ResultCorrection, Source, number_key
 from shoutan_tournament.rules.spelling import clean_name, group_key
-from shoutan_tournament.sources import add_sources, derive, load_sources
+from shoutan_tournament.sources import add_sources, load_sources
 
 _OUTCOMES: dict[Result, str] = {
     "black_win": "{black}胜",
@@ -62,8 +62,9 @@ async def rename_player(runtime: Runtime, tournament_id: UUID, new: NewName) -> 
 async def open_warnings(db: Queries, tournament_id: UUID) -> dict[str, list[str]]:
     await get_tournament(db, tournament_id, drafts_too=True)
     groups = await db.find_all(Group, Group.tournament_id == tournament_id, order_by=Group.created_at)
-    records = {group.name: await derive(group, await load_sources(db, group.id)) for group in groups}
-    return {name: [finding.text for finding in record.findings] for name, record in records.items()}
+    of_groups = col(FindingRow.group_id).in_(group.id for group in groups)
+    findings = await db.find_all(FindingRow, of_groups, order_by=FindingRow.position)
+    return {group.name: [each.text for each in findings if each.group_id == group.id] for group in groups}
 
 
 async def _apply(runtime: Runtime, tx: Transaction, group: Group, correction: Source, summary: str) -> Import:

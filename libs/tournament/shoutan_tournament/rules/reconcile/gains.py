@@ -1,12 +1,12 @@
 """Between a game's result and what its players gained."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 from shoutan_tournament.rules.games import Result
 from shoutan_tournament.rules.reconcile.rounds import Rounds
 from shoutan_tournament.rules.regulations import Scoring
 
-Gains = Sequence[float | None]  # Black's, then White's; None where it is not known.
+Gains = tuple[float | None, ...]  # Black's, then White's; None where it is not known.
 
 # A lone 0 is taken as an ordinary loss, so the double forfeit comes last.
 _TOLD_BY_POINTS: tuple[Result, ...] = ("black_win", "white_win", "draw", "double_forfeit")
@@ -32,6 +32,7 @@ def fits(result: Result, gains: Gains, scoring: Scoring) -> bool:
     return all(gain in (None, due) for gain, due in zip(gains, points_of(result, scoring), strict=True))
 
 
+@lru_cache(maxsize=256)
 def result_from(gains: Gains, scoring: Scoring) -> Result | None:
     """None if nothing is known, or if no result gives these gains."""
     if all(gain is None for gain in gains):

@@ -32,8 +32,8 @@ def settle(
         for number in range(1, max(rounds, default=0) + 1):
             settlement.play(number, is_whole=number in rounds and number not in incomplete)
         tried.append(settlement)
-        if not settlement.findings:
-            break
+        if 2 * len(settlement.findings) <= sum(game.inferred for game in settlement.games):
+            break  # A wrong scoring would have explained far less.
     return min(tried, key=lambda each: len(each.findings))
 
 
@@ -55,11 +55,11 @@ class Settlement:
         current = self.rounds.get(number, Round())
         if not is_whole:
             self.totals = {who: total for who, total in self.totals.items() if who in current.seated}
-        printed = {pairing: self._gains(number, pairing) for pairing in current.pairings}
+        printed = [(pairing, self._gains(number, pairing)) for pairing in current.pairings]
         # Where nobody at all gained, the round is still to be played, or the column was never filled in.
-        scored = any(any(gains) for gains in printed.values())
+        scored = any(any(gains) for _, gains in printed)
         published = any(self.published.gains.get((number, who)) for who in current.seated)
-        for pairing, gains in printed.items():
+        for pairing, gains in printed:
             result, inferred = self._stated(number, pairing, published), False
             if result and scored:
                 self._check(number, pairing, result, gains)
@@ -77,8 +77,8 @@ class Settlement:
         written = None if pairing.result == "unknown" else pairing.result
         if not published:
             return written
-        gains = [self.published.gains.get((number, who)) for who in pairing.numbers]
-        if gains == [None, None] or (written and fits(written, gains, self.scoring)):
+        gains = tuple(self.published.gains.get((number, who)) for who in pairing.numbers)
+        if gains == (None, None) or (written and fits(written, gains, self.scoring)):
             return written  # It may also tell of a forfeit, which points do not.
         result = result_from(gains, self.scoring)
         if not result:
@@ -88,15 +88,13 @@ class Settlement:
         return result or written
 
     def _infer(self, number: int, pairing: Pairing, gains: Gains) -> Result | None:
-        if all(gain is None for gain in gains):
+        if gains == (None, None):
             return None
-        # A misprinted total spoils the gains on both sides of it, but only one result need be withheld.
-        trusted = [
-            None if (number - 1, who) in self.withheld else gain
-            for who, gain in zip(pairing.numbers, gains, strict=True)
-        ]
         result = result_from(gains, self.scoring)
         if result in (None, "double_forfeit"):
+            # A misprinted total spoils the gains on both sides of it, but only one result need be withheld.
+            players = zip(pairing.numbers, gains, strict=True)
+            trusted = tuple(None if (number - 1, who) in self.withheld else gain for who, gain in players)
             recounted = self._gains(number, pairing, recount=True)
             result = result_from(recounted, self.scoring) or result_from(trusted, self.scoring) or result
         if result is None:
@@ -124,7 +122,7 @@ class Settlement:
             if after is None:
                 after = self.published.total(number, seat.number)
             gains.append(None if before is None or after is None else after - before)
-        return gains
+        return tuple(gains)
 
     def _record(self, number: int, pairing: Pairing, result: Result, inferred: bool) -> None:
         board, black, white, _, colours_known = pairing

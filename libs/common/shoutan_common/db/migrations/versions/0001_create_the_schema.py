@@ -447,6 +447,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_exercises_point_id"), "exercises", ["point_id"], unique=False)
     op.create_table(
+        "findings",
+        sa.Column("group_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=True),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("group_id", "position"),
+    )
+    op.create_table(
         "games",
         sa.Column("group_id", sa.Uuid(), nullable=False),
         sa.Column("round", sa.Integer(), nullable=False),
