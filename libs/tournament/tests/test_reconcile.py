@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from shoutan_testing.played import Played, seat
@@ -94,13 +94,14 @@ def test_a_crosstable_alone_gives_every_game(played):
     }
 
 
-@given(events, st.data(), st.sampled_from([3, 7, 20]))
+@given(events, st.data(), st.sampled_from([-1, -0.5, 0.5, 1, 10]))
 def test_one_misprinted_total_costs_at_most_one_result_and_invents_none(played, data, error):
     sheets = played.sheets()
-    index = data.draw(st.integers(1, len(sheets) - 1))
+    assume(len(sheets) > 2)
+    index = data.draw(st.integers(1, len(sheets) - 2))  # The next sheet is needed to tell it from a forfeit.
     pairing = data.draw(st.sampled_from(sheets[index].pairings))
     clean = reconcile(sheets)
-    sheets[index] = with_black(sheets[index], pairing.board, points=pairing.black.points + error)
+    sheets[index] = with_black(sheets[index], pairing.board, points=pairing.black.points + error * played.win)
     record = reconcile(sheets)
     changed = [new for old, new in zip(clean.games, record.games, strict=True) if old.result != new.result]
     assert [game.result for game in changed] in ([], ["unknown"])
@@ -110,7 +111,7 @@ def test_one_misprinted_total_costs_at_most_one_result_and_invents_none(played, 
 def test_an_impossible_gain_is_withheld_until_it_is_corrected():
     sources = [FIRST, with_black(SECOND, 1, points=4)]
     assert results(reconcile(sources), 1) == ["unknown", "white_win", "draw"]
-    assert "第1轮第1台（1号棋童1对2号棋童2）：棋童1得4分、棋童2得0分" in texts(reconcile(sources))
+    assert "第1轮第1台（1号棋童1对2号棋童2）：按积分推算，棋童1得4分、棋童2得0分" in texts(reconcile(sources))
     corrected = reconcile([*sources, ResultCorrection(1, "2", "1", "white_win_forfeit")])
     assert results(corrected, 1) == ["black_win_forfeit", "white_win", "draw"]
 

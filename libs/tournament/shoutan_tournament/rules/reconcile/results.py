@@ -92,17 +92,31 @@ class Settlement:
             return None
         result = result_from(gains, self.scoring)
         if result in (None, "double_forfeit"):
-            # A misprinted total spoils the gains on both sides of it, but only one result need be withheld.
-            players = zip(pairing.numbers, gains, strict=True)
-            trusted = tuple(None if (number - 1, who) in self.withheld else gain for who, gain in players)
-            recounted = self._gains(number, pairing, recount=True)
-            result = result_from(recounted, self.scoring) or result_from(trusted, self.scoring) or result
+            result = self._look_again(number, pairing, gains)
         if result is None:
             self.withheld.update((number, who) for who in pairing.numbers)
-            self._warn(number, pairing, f"{self._say(pairing, gains)}，这不可能，结果暂不记录")
+            self._warn(number, pairing, f"按积分推算，{self._say(pairing, gains)}，对不上，结果暂不记录")
         elif result == "double_forfeit":
             self._warn(number, pairing, "双方都没有得分，已按双方弃权记录")
         return result
+
+    def _look_again(self, number: int, pairing: Pairing, gains: Gains) -> Result | None:
+        """A misprinted total spoils the gains on both sides of it, but only one result need be withheld."""
+        players = zip(pairing.numbers, self._gains(number, pairing, recount=True), strict=True)
+        trusted = tuple(None if (number - 1, who) in self.withheld else gain for who, gain in players)
+        result = result_from(trusted, self.scoring) or result_from(gains, self.scoring)
+        if result == "double_forfeit" and any(self._is_spoilt(number + 1, who) for who in pairing.numbers):
+            return None  # The winner's points were only left out.
+        return result
+
+    def _is_spoilt(self, number: int, who: str) -> bool:
+        pairing = self.rounds[number].seated.get(who) if number in self.rounds else None
+        if pairing is None:
+            return False
+        gains = self._gains(number, pairing)
+        if pairing.white is None:
+            return not fits("bye", gains, self.scoring)
+        return None not in gains and result_from(gains, self.scoring) is None
 
     def _check(self, number: int, pairing: Pairing, result: Result, gains: Gains) -> None:
         if result == "unknown" or number + 1 not in self.rounds or fits(result, gains, self.scoring):
@@ -115,9 +129,9 @@ class Settlement:
         following = self.rounds.get(number + 1)
         gains = []
         for seat in pairing.seats:
-            before = (
-                self.totals.get(seat.number, seat.points) if recount or seat.points is None else seat.points
-            )
+            before = seat.points
+            if recount or before is None:
+                before = self.totals.get(seat.number, before)
             after = following.prior(seat.number) if following else None
             if after is None:
                 after = self.published.total(number, seat.number)
