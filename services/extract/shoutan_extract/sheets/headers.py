@@ -63,12 +63,17 @@ def _merge(rows: Rows, span: range) -> Header:
     headings: dict[int, Heading] = {}
     colours: dict[int, Colour] = {}
     unknown: dict[int, str] = {}
+    shared = None  # A heading such as 结果, merged over 黑 and 白.
     for column, cells in enumerate(zip(*rows, strict=True)):
         stack = [heading for heading in map(read_heading, cells) if heading]
         lowest = next(filter(None, reversed(cells)), "")
         if colour := next((heading.colour for heading in stack if heading.colour), None):
             colours[column] = colour
-        if lowest.isdecimal() and len(lowest) < 3:  # A crosstable may head its rounds 1, 2, 3.
+        is_side = bool(stack) and stack[-1].field == "side"
+        if is_side and (shared or stack[0].field != "side"):
+            headings[column] = Heading(shared or stack[0].field, stack[-1].colour)
+            shared = None if shared else stack[0].field
+        elif lowest.isdecimal() and len(lowest) < 3:  # A crosstable may head its rounds 1, 2, 3.
             headings[column] = Heading("meeting", round=int(lowest))
         elif read_heading(lowest):
             headings[column] = stack[-1]._replace(round=stack[-1].round or stack[0].round)

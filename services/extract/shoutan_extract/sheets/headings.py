@@ -12,12 +12,13 @@ SPELLINGS = {
     "board": "台号 台次 桌号 桌次 台 桌 台位 台序 board table bo",
     "number": "编号 号码 号 签号 抽签号 参赛号 赛号 参赛编号 no id",
     "serial": "序号 序 #",  # A player's number, a board, or a mere count of the rows.
-    "name": "姓名 名字 选手 棋手 运动员 队员 参赛者 参赛选手 学员 学生 name player",
+    "name": "姓名 名字 选手 棋手 运动员 队员 对局者 参赛者 参赛选手 学员 学生 name player",
     "team": "团队 单位 代表队 队名 队伍 代表单位 参赛单位 报名单位 团体 学校 道场 "
     "俱乐部 机构 培训机构 team club",
     "sex": "性别 sex gender",
     "grade": "段位 段级位 级位 级别 棋力 段级 级段位 等级 段/级位 段位/级位 grade",
-    "points": "积分 上轮积分 上轮分 前轮积分 赛前积分 累计积分 个人积分 总积分 大分 胜分 场分 points pts",
+    "points": "积分 上轮积分 上轮分 前轮积分 赛前积分 累计积分 个人积分 总积分 大分 胜分 场分 "
+    "前分 上轮得分 上轮总分 累积积分 累积分 累计分 已得分 points pts",
     "score": "得分 分数 分 score",  # This game's, or the total so far.
     "result": "成绩 结果 比分 胜负 赛果 胜者 胜方 本轮得分 先:后 黑:白 result",
     "versus": "vs : - 对",

@@ -133,6 +133,8 @@ def _find_scores(found: Found, unheaded: list[int], body: Rows) -> None:
         are_results = all(is_result(f"{row[scores[0]]}:{row[scores[1]]}") for row in body if row[right])
         key = "result" if are_results or found.get("points") else "points"
         found[key] = found.get(key) or scores
+    if len(results := found.get("result", [])) == 1 and results[0] + 1 in unheaded:
+        found["result"] += [results[0] + 1] if _holds_numbers(body, results[0] + 1) else []
     if not found.get("result"):
         free = [at for at in (*found.get("versus", []), *unheaded) if left < at < right]
         found["result"] = [at for at in free if _mostly([is_result(row[at]) for row in body if row[at]])][:1]

@@ -6,7 +6,7 @@ from shoutan_extract.sheets.layouts import Columns, Layout
 from shoutan_extract.sheets.lines import Line
 from shoutan_extract.sheets.results import read_result
 from shoutan_extract.sheets.tables import Game, Seat
-from shoutan_extract.sheets.values import BLANKS, Unclear, is_bye
+from shoutan_extract.sheets.values import BLANKS, Unclear, is_bye, word
 from shoutan_tournament.rules.games import Result
 
 
@@ -22,7 +22,7 @@ def read_game(line: Line, layout: Layout) -> Game | None:
     if layout.black_is_left is False:
         seats.reverse()
     black, white = seats[0], seats[1] if len(seats) == 2 else None
-    result = _result(line, layout, black, white) if white else "bye"
+    result = _result(line, layout, black, white) if white else _bye(line, layout, black)
     return Game(
         board=board,
         black=black,
@@ -85,3 +85,11 @@ def _result(line: Line, layout: Layout, black: Seat, white: Seat) -> Result:
             return "black_win" if winner == black.name else "white_win"
         line.doubts.append(f"{cause}，这一局按未出结果处理")
         return "unknown"
+
+
+def _bye(line: Line, layout: Layout, player: Seat) -> Result:
+    written = written_result(line, layout)
+    on_left = player.cells["name"][1] == layout.people[0]["name"]
+    if "弃" in word(written) or (on_left and written in ("0:2", "0:1", "0-1")):
+        line.doubts.append(f"{player.name}没有对手，按轮空读取，但成绩写的是“{written[:20]}”")
+    return "bye"

@@ -50,10 +50,9 @@ class _Reader:
 
     def read_preamble(self, end: int) -> None:
         for index, row in enumerate(self.rows[:end]):
-            if sum(map(is_number, row)) > 1 and not is_note(row):
+            if sum(map(is_number, row)) > 1 and not is_note(row) and not any(read_title(row)):
                 self.faults.append(f"第{index + 1}行在表头上方，没有读入")
-            else:
-                self._note(row)
+            self._note(row)
 
     def read_section(self, header: Header, body: range) -> None:
         data = (self.rows[index] for index in body if not is_note(self.rows[index]))

@@ -17,7 +17,9 @@ from shoutan_extract.sheets.values import BLANKS, is_bye, is_number, word
 
 _ALONE = r"(?![男女和胜负对])[\u3400-\u9fff]"
 _PADDED = re.compile(rf"(?<!\S)({_ALONE}) ({_ALONE})(?!\S)")
-_SCORE = re.compile(r"-?[\d.]+")
+_CELL_WITH_SPACES = re.compile(r"\d\S* : \d\S*|[A-Za-z]{2,}(?: [A-Za-z]{2,})+|\S+")
+_MOST_COLUMNS_TRIED = 24
+_SCORE = re.compile(r"-?[\d.]+|[\d.]+ ?: ?[\d.]+")
 _GRADE = re.compile(r".{0,5}[段级]位?|无")
 
 
@@ -66,14 +68,16 @@ def _with_middle(header: list[str]) -> list[str]:
 
 
 def _align(words: list[str], fields: list[str]) -> list[str]:
-    if len(words) == len(fields):
+    line = " ".join(words)
+    if "points versus points" in " ".join(fields):
+        words = line.replace(":", " : ").split()
+    if len(words) == len(fields) and all(map(_can_hold, fields, words)):
         return words
-    if "opponent" in fields or len(fields) > 24:  # Too many ways to try.
-        return [" ".join(words)]
-    fits = list(islice(_fits(words, fields), 200))
-    least = min((cost for cost, _ in fits), default=0)
-    best = [cells for cost, cells in fits if cost == least]
-    return best[0] if len(best) == 1 else [" ".join(words)]
+    if "opponent" not in fields and len(fields) <= _MOST_COLUMNS_TRIED:
+        for attempt in (words, _CELL_WITH_SPACES.findall(line)):
+            if fits := sorted(islice(_fits(attempt, fields), 200)):
+                return fits[0][1] if len(fits) == 1 or fits[0][0] < fits[1][0] else [line]
+    return words if len(words) == len(fields) else [line]
 
 
 def _fits(words: list[str], fields: list[str]) -> Iterator[tuple[int, list[str]]]:

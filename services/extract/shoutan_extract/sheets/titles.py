@@ -14,11 +14,11 @@ _ROUND = re.compile(
 )
 _LABELLED_GROUP = re.compile(r"组别[: ]+(?!第\S+轮|\S+:)([^\s,;:]{1,30})(?![^\s,;])")
 _GROUP = re.compile(
-    r"([\w、/+.-]{1,60}?)(?<!裁判|编排|仲裁|竞赛)(?<![分各本])组(?![委织别长])(\([A-Z甲乙丙丁男女]\w?\))?"
+    r"([\w、/+.-]{1,60}?(?:\(\w\))?)(?<!裁判|编排|仲裁|竞赛)(?<![分各本])组(?![委织别长])(\([A-Z甲乙丙丁男女]\w?\))?"
 )
 # What may run straight into a group's name: the event's name, a date, a round.
 _BEFORE_GROUP = re.compile(
-    rf".*(?:[赛杯轮表_]|围棋|对阵|名单|\d{{4}}[-.年]\d+[-.月]\d\d?日?|\d{{4}}年?|(?<!{_COUNT})(?<![级段])-)"
+    rf".*(?:[赛杯轮表宫院馆会_]|围棋|对阵|名单|\d{{4}}[-.年]\d+[-.月]\d\d?日?|\d{{4}}年?|(?<!{_COUNT})(?<![级段])-)"
 )
 _GRADES = re.compile(rf"(?:{_COUNT}|[-升至级段定无])+[级段][A-Z]?")
 _LOOSE_SPACE = re.compile(
@@ -26,6 +26,7 @@ _LOOSE_SPACE = re.compile(
 )
 _REMARK = re.compile(r"备?注|说明|提示|下一?轮")
 _LABEL = re.compile(r"裁判[长员:]|编排[长员时:]|组别|轮次")
+_ABOUT_PLAYERS = re.compile(r"(?:本轮)?(?:轮空|弃权|退赛)(?:选手|棋手)?:")
 _SUM = re.compile(r"[合总小]计|total")
 _NOTE = re.compile(
     r"裁判|编排|仲裁|记录|制表|打印|签[名字]|时间|日期|地点|轮次|[组页赛]|对阵|名单|[表注]|[^\W\d]{2}:|[。!]|page|^sep="
@@ -61,6 +62,8 @@ def is_note(cells: Sequence[str]) -> bool:
     if sum(map(str.isdecimal, cells)) > 2 and next(filter(None, cells)).isdecimal():  # Most rows.
         return False
     words = " ".join(cells).split()
+    if words and _ABOUT_PLAYERS.match(word(words[0])):
+        return False
     if not words or _LABEL.match(first := word(words[0])):
         return True
     if _SUM.match(first) and all(map(is_number, words[1:])):
@@ -83,6 +86,7 @@ def _group(text: str) -> str | None:
 
 
 def _round(text: str) -> int | None:
-    found = _ROUND.search(text)
+    rounds = list(_ROUND.finditer(text))  # A title may also name the round whose results it shows.
+    found = min(rounds, key=lambda each: not text[each.end() :].lstrip().startswith("对阵"), default=None)
     number = numeral(next(filter(None, found.groups()))) if found else None
     return number if number and number < 100 else None

@@ -15,6 +15,7 @@ _NUMBER = re.compile(
 _BOARD = re.compile(r"[\[(【第#' ]*(\d{1,5})(?:\.0+)?[\])】台臺桌号號.、 ]*")
 _SCORE = re.compile(r"[\[(']?([-+]?(?:\d{1,4}(?:[.,]\d+)?|\.\d+))分?[\])]?")
 _RANK = re.compile(r"(?:并列|=|T)?第?([\d一二三四五六七八九十]{1,5})(?:\.0+)?名?=?(?:\(并列\))?")
+_ERROR = re.compile(r"#[A-Z/0#]+[!?]?")  # Such as #N/A and #REF!.
 _PODIUM = {"冠军": 1, "亚军": 2, "季军": 3}
 
 BLANKS = frozenset({"", "-", "--", "—", "——", "/", "\\"})
@@ -47,7 +48,7 @@ def read_words(cell: str) -> str | None:
     """A name or a team, without the spaces that pad or wrap it. Latin words keep theirs."""
     if cell in BLANKS:
         return None
-    if len(cell) > 100 or cell.startswith("#"):  # Such as #N/A and #REF!.
+    if len(cell) > 100 or _ERROR.fullmatch(cell):
         raise Unclear(f"读不懂“{cell[:20]}”")
     return spelling.clean_name(cell) if " " in cell else cell
 

@@ -7,11 +7,10 @@ from statistics import median
 from typing import Any
 
 import pdfplumber
-from pdfminer.psexceptions import PSException
 from pdfplumber.page import Page
 from pdfplumber.utils.clustering import cluster_objects
-from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
+from shoutan_common.errors import TooLarge
 from shoutan_extract.sheets import limits
 from shoutan_extract.sheets.formats import Rows, Unreadable
 
@@ -30,7 +29,9 @@ def read_pdf(content: bytes) -> Rows | None:
                     return None
                 rows += _read_page(page.dedupe_chars())  # Some printers make bold by printing twice.
                 page.close()
-    except (PdfminerException, MalformedPDFException, PSException):
+    except TooLarge:
+        raise
+    except Exception:  # A damaged file can raise anything from inside the parser.
         raise Unreadable("PDF 已损坏或设有密码") from None
     return rows or None
 

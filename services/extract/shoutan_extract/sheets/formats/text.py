@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from math import inf
 
 from charset_normalizer import from_bytes
 
@@ -14,8 +15,8 @@ _MARKDOWN_RULE = re.compile(r"[\s|:+=]*-[-\s|:+=]*|\s*```\w*\s*")
 
 
 def decode_text(content: bytes) -> str | None:
-    """None if it is not text."""
-    best = from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1).best()
+    """None if it is not text. Rare characters in names must not count against an encoding."""
+    best = from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=inf).best()
     return None if best is None else str(best)
 
 
@@ -48,7 +49,9 @@ def _delimiter(lines: list[str]) -> str | None:
         return sum(min(count, 2) for count in counts), sum(counts)
 
     best = max(_DELIMITERS, key=reach)
-    return best if 3 * sum(best in line for line in lines) > len(lines) else None
+    is_common = 3 * sum(best in line for line in lines) > len(lines)
+    is_dense = best != "，" and sum(line.count(best) > 3 for line in lines) > 1
+    return best if is_common or is_dense else None
 
 
 def _markdown_row(line: str) -> list[str]:

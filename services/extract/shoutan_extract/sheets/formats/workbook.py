@@ -49,8 +49,11 @@ def read_excel(content: bytes) -> Iterator[Grid]:
             yield Grid(about.name, rows, hidden=about.visible != SheetVisibleEnum.Visible)
     except PasswordError:
         raise Unreadable("文件设有密码，请去掉密码后再上传") from None
-    except CalamineError:
-        raise Unreadable(DAMAGED) from None
+    except BaseException as error:
+        # A damaged file can make calamine panic, and that class is no Exception and cannot be imported.
+        if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
+            raise Unreadable(DAMAGED) from None
+        raise
 
 
 def _refuse_far_cells(xml: bytes) -> None:
