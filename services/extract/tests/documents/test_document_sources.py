@@ -87,7 +87,7 @@ def test_a_file_that_cannot_be_read_says_why(content, cause):
 
 def test_only_documents_are_recognised_as_documents():
     assert recognise(PROMOTIONS.encode(), "a.txt") == "promotions"
-    assert recognise("姓名,原段位,新段位\n吴明,1段,2段".encode(), "a.csv") == "promotions"
+    assert recognise("新段位,原段位,姓名\n2段,1段,吴明".encode(), "a.csv") == "promotions"
     others = [*(SAMPLES / "pairings").iterdir(), *(SAMPLES / "event").iterdir()]
     others.append(SAMPLES / "documents/not_a_rulebook.txt")
     assert not [path.name for path in others if recognise(path.read_bytes(), path.name)]

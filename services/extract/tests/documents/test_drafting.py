@@ -11,7 +11,8 @@ from shoutan_extract.documents.sources import Source
 from shoutan_testing.documents import AUTUMN
 
 # Code can read none of this, so whatever is kept is the model's.
-LETTER = """各位家长：第八届松风杯围棋赛定于2026年11月7日至8日在松风小学体育馆举行，9月30日起接受报名，10月30日前报完。
+LETTER = """各位家长：第八届松风杯围棋赛定于2026年11月7日至8日在松风小学体育馆举行，
+9月30日起接受报名，10月30日前报完。
 甲组交费150元、乙组交费90元，都下6轮，赢一盘拿2分，先看积分再看对手分。甲组取20%升段，乙组取前4名。"""
 
 
@@ -150,3 +151,29 @@ def test_a_damaged_rulebook_gives_only_quotes_from_itself(damages):
     source = Source(text)
     for finding in read_draft(source, None):
         assert all(piece in source.text for piece in finding.quote.split(GAP))
+
+
+NOTICE = """点击蓝字 关注我们
+关于举办2026年“东湖杯”江州市
+少儿围棋段级位赛的通知
+一、 主办单位
+江州市体育总会
+江州市围棋协会
+二、比赛日期
+7月18日（星期六）
+7月19日（星期日）
+三、竞赛组别
+段位组：1段组、3—4段组
+四、升段、升级办法
+1.1段组：按参赛人数的30%升为业余2段；
+2.3—4段组：前8名升段。
+五、报名时间：即日起至7月10日"""
+
+
+def test_code_reads_values_that_stand_below_their_headings():
+    found = {place: each.value for place, each in read(NOTICE).items()}
+    assert found[None, "name"] == "2026年“东湖杯”江州市少儿围棋段级位赛"
+    assert found[None, "organiser"] == "江州市体育总会；江州市围棋协会"
+    assert (found[None, "end_date"], found[None, "registration_deadline"]) == ("2026-07-19", "2026-07-10")
+    assert found["1段组", "promotion"]["tiers"][0]["percent"] == 30
+    assert found["3—4段组", "promotion"]["tiers"][0]["top"] == 8

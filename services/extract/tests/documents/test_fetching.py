@@ -71,7 +71,7 @@ async def test_each_redirect_is_checked(site, private):
 async def test_only_http_is_taken(site, tmp_path):
     site["/a"] = redirect(tmp_path.as_uri())
     for url in (tmp_path.as_uri(), site.url.replace("http", "ftp"), f"{site.url}/a", "http://"):
-        with pytest.raises(InvalidInput, match="http://|有效的网址"):
+        with pytest.raises(InvalidInput, match=r"http://|有效的网址"):
             await fetch(url)
 
 

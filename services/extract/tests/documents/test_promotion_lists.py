@@ -44,7 +44,8 @@ def test_code_reads_an_announcement():
 @pytest.mark.parametrize(
     "rows",
     [
-        "序号\t姓　名\t单位\t原段位\t晋升段位\t备注\n1\t吴　明\t青松\t一段\t业余2段\t\n2\t林小满\t个人\t1\t2\t女子名额",
+        "序号\t姓　名\t单位\t原段位\t晋升段位\t备注\n1\t吴　明\t青松\t一段\t业余2段\t\n"
+        "2\t林小满\t个人\t1\t2\t女子名额",
         "姓名\t现段位\t申请段位\t备注\n吴明\t1段\t2段\t\n林小满\t1段\t2段\t女子名额\n合计\t\t\t",
         "名次\t姓名\t升段情况\t备注\n1\t吴明\t1段升2段\t\n2\t余萱\t\t\n3\t林小满\t1段升2段\t女子名额",
         "1段升2段（2人）\t\t\t\n姓名\t备注\t姓名\t备注\n吴明\t\t林小满\t女子名额",

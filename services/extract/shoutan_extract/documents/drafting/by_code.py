@@ -20,6 +20,7 @@ LABELS = {
 TITLE = re.compile(
     r"(?:关于[举召][办行开])?(.{4,80}?)\s*(?:的?竞赛|(?<=赛)比赛)?(?:规程|章程|的通知|报名通知)"
 )
+TITLE_START = re.compile(r"关于|20\d\d年(?!\d+月)|第.{1,3}届")
 CATEGORIES = {
     "段级位赛": "段位?、?级位|级位?、?段位",
     "段位赛": "段位",
@@ -61,7 +62,8 @@ def read_by_code(outline: Outline, issued: date | None) -> Submission:
 def _title(outline: Outline) -> str | None:
     """In a text that is all one line, the title is told from what precedes it by a space."""
     lines = outline.sections[0].lines[:8]
-    for line in [*lines, *map("".join, pairwise(lines))]:
+    broken = [first + second for first, second in pairwise(lines) if not TITLE.match(first)]
+    for line in [*filter(TITLE_START.match, broken), *lines, *broken]:
         pieces = re.split(r"[|｜丨】]|\s+(?=20\d\d|第.{1,3}届)", line)
         for piece in pieces if len(line) <= MAX_TITLE_LINE else line.split():
             if (found := TITLE.match(piece.strip())) and re.search("[赛杯]", found[1]):
@@ -71,7 +73,7 @@ def _title(outline: Outline) -> str | None:
 
 def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
     """Nothing, if one of the days may be only for check-in."""
-    clauses = re.split("[，,；;。]", when)
+    clauses = re.split("[，,；;。…]", when)
     days = set(dates.days_of_play(when, issued, title))
     if len(days) > 1:
         plainly = "，".join(clause for clause in clauses if not re.search(NOT_PLAY, clause))
@@ -87,7 +89,7 @@ def _registration(outline: Outline) -> str | None:
         kept = [each for each in clauses if not re.search("退|缴|公[布示]|出生|报到", each)]
         quote = sentence if kept == clauses else GAP.join(kept)
         window = dates.read_window(quote, date.max, None)
-        is_plain = re.search("止|报名|[额报]满", quote) and len(dates.mentions(quote)) <= 2
+        is_plain = re.search("止|报名|即日起|[额报]满", quote) and len(dates.mentions(quote)) <= 2
         if is_plain and (window.deadline or window.until_full or window.opens):
             return quote
     return None

@@ -45,7 +45,8 @@ class Checker:
             "end_date": self._day_of_play,
             "registration_opens": self._opens,
             "registration_deadline": self._deadline,
-        } | dict.fromkeys(("organiser", "venue", "hotel", "contact"), _words)
+            **dict.fromkeys(("organiser", "venue", "hotel", "contact"), _words),
+        }
         for field, judge in judges.items():
             if cited := getattr(submitted, field):
                 finding = self._finding(Finding(field=field), cited, judge)

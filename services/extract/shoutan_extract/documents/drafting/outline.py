@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from shoutan_extract.documents.drafting.checks import PLACEHOLDER
+from shoutan_extract.documents.evidence import GAP
 
 CHAPTER = r"[一二三四五六七八九十]{1,3}\s*[、.．]|第[一二三四五六七八九十]{1,3}条"
-ITEM = r"[（(][一二三四五六七八九十\d]{1,3}[）)]|\d{1,2}[、.．](?!\d)"
+ITEM = r"[（(][一二三四五六七八九十\d]{1,3}[）)]|\d{1,2}(?:、(?!\d)|[.．](?!\d+(?![\d—~升-]*[段级])))"
 NUMBERED = re.compile(rf"\s*(?:({CHAPTER})|{ITEM})\s*")
 _BREAK = re.compile(
     rf"\n|(?<=[\s。；;])(?=(?:{CHAPTER})(?![一二三四五六七八九十段级])|[（(][一二三四五六七八九十]+[）)])"
 )
-_LABEL = re.compile(r"[【\[]?((?:[\u4e00-\u9fff] {0,4}){2,10}?)(?:[】\]][：:]?|\s*[：:;；\t]|$)\s*")
+_LABEL = re.compile(r"[【\[]?((?:[\u4e00-\u9fff、] {0,4}){2,12}?)(?:[】\]][：:]?|\s*[：:;；\t]|$)\s*")
 _TOPICS = [
     "主办|举办",
     "时间|日期",
@@ -23,6 +25,7 @@ _TOPICS = [
     "资格",
     "升段|升级|定级",
 ]
+MAX_LINES_BELOW = 6
 WRAPPED_WIDTH = 0.8  # Of the longest line.
 
 
@@ -70,8 +73,8 @@ class Outline:
                 continue
             for index, line in enumerate(section.lines):
                 if found := pattern.match(re.sub(r"^(\w)\s+(?=\w\s*[：:])", r"\1", line)):
-                    below = [each for each in section.lines[index + 1 : index + 2] if not _is_labelled(each)]
-                    value = (found.string[found.end() :] or "".join(below)).strip("。；; ")
+                    below = takewhile(_is_unlabelled, section.lines[index + 1 : index + 1 + MAX_LINES_BELOW])
+                    value = (found.string[found.end() :] or GAP.join(below)).strip("。；; ")
                     if value and not PLACEHOLDER.match(value):
                         return value
         return None
@@ -82,8 +85,8 @@ def topics(text: str) -> int:
     return sum(bool(re.search(topic, text)) for topic in _TOPICS)
 
 
-def _is_labelled(line: str) -> bool:
-    return bool(re.match(r"[\u4e00-\u9fff]{2,6}[：:]", line))
+def _is_unlabelled(line: str) -> bool:
+    return not re.match(r"【|[\u4e00-\u9fff]{2,6}[：:]", line)
 
 
 def _unwrapped(text: str) -> str:
@@ -93,7 +96,7 @@ def _unwrapped(text: str) -> str:
     margin = max(WRAPPED_WIDTH * max(widths, default=0), 30)
     joined = []
     for line, width, following in zip(lines, widths, [*lines[1:], ""], strict=False):
-        starts_anew = NUMBERED.match(following) or _is_labelled(following) or "\t" in line + following
+        starts_anew = NUMBERED.match(following) or not _is_unlabelled(following) or "\t" in line + following
         ends = line.endswith(("。", "规程", "章程", "通知"))
         joined.append(line if width >= margin and not (starts_anew or ends) else line + "\n")
     return "".join(joined)

@@ -73,7 +73,7 @@ def read_promotions(
     return {
         name: {"value": reading.rule(), "quote": GAP.join(dict.fromkeys(reading.sentences))}
         for name, reading in readings.items()
-        if reading.sentences
+        if reading.tiers or not reading.understood
     }
 
 

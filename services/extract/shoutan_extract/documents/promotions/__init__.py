@@ -43,7 +43,7 @@ async def import_promotions(runtime: Runtime, job: Job[ImportFile], source: Sour
 
 
 def read_as_table(text: str, content: bytes, filename: str) -> Listing | None:
-    """As a spreadsheet if it is one, or else by the tabs that Word tables and pictures leave in their text."""
+    """As a spreadsheet if it is one, or else by the tabs that Word tables and pictures leave."""
     layouts = [[line.split("\t") for line in text.split("\n")]]
     with suppress(InvalidInput):
         layouts.insert(0, [row for grid in load_grids(content, filename) for row in [*grid.rows, [""]]])

@@ -48,7 +48,8 @@ class Announcement(BaseModel):
 
 def checked(submitted: Announcement, text: str) -> Listing:
     listing, evidence, lines = Listing(), Evidence(text), text.split("\n")
-    in_force = list(accumulate(map(_awards, lines), lambda above, here: here or above))
+    awards = [_awards(line) for line in lines]
+    in_force: list[list[str]] = list(accumulate(awards, lambda above, here: here or above))
     unclaimed = text
     for section in submitted.sections:
         heading = _supported(section, evidence.find(section.quote) or "", listing)

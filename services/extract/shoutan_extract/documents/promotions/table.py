@@ -18,7 +18,7 @@ COLUMNS = {
     "result": "名次|积分",
 }
 NOT_PROMOTED = re.compile("[-—/无否×]+|[未不].*")
-NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[·•. ]){1,29}")
+NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[-·•.' ]){1,29}")
 NOT_A_NAME = re.compile("合计|总计|协会|裁判|编排|日期|名单|备注|公示|盖章|签[名字]")
 
 Block = dict[str, int]  # A meaning, and its column.
