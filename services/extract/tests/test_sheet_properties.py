@@ -181,7 +181,10 @@ def test_a_damaged_file_never_crashes_the_reader(sheet, writer, place, noise):
             assert read_file(damaged, "a.xls")
 
 
-@given(st.lists(st.one_of(names, st.just("瀃宰栧①★")), max_size=4), st.sampled_from(["utf-8", "utf-8-sig", "gb18030", "utf-16"]))
+@given(
+    st.lists(st.one_of(names, st.just("瀃宰栧①★")), max_size=4),
+    st.sampled_from(["utf-8", "utf-8-sig", "gb18030", "utf-16"]),
+)
 def test_even_a_short_text_is_decoded_rightly(players, encoding):
     text = "\n".join(["编号,姓名", *(f"{number},{name}" for number, name in enumerate(players))])
     assert decode_text(text.encode(encoding)) == text

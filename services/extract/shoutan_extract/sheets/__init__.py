@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from shoutan_common.errors import InvalidInput
+from shoutan_common.text import decode_text
 from shoutan_extract.sheets.formats import Grid
-from shoutan_extract.sheets.formats.text import decode_text
 from shoutan_extract.sheets.grids import NoText, load_grids
 from shoutan_extract.sheets.reader import read_grid
 from shoutan_extract.sheets.tables import Table

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from shoutan_common.errors import InvalidInput, TooLarge
 from shoutan_common.pictures import is_picture
+from shoutan_common.text import decode_text
 from shoutan_extract.sheets import limits
 from shoutan_extract.sheets.formats import Grid, Unreadable
-from shoutan_extract.sheets.formats.text import decode_text, read_text
+from shoutan_extract.sheets.formats.text import read_text
 from shoutan_extract.sheets.formats.workbook import read_excel, read_zipped
 from shoutan_extract.sheets.values import tidy
 

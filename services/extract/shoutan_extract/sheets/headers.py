@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shoutan_extract.sheets.formats import Rows
 from shoutan_extract.sheets.headings import Colour, Heading, read_heading
-from shoutan_extract.sheets.values import BLANKS
+from shoutan_extract.sheets.values import BLANKS, is_number, word
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ def find_headers(rows: Rows) -> Iterator[Header]:
 def names_players(row: list[str]) -> bool:
     if next(filter(None, row), "").isdecimal():  # Most rows, and quick to tell.
         return False
+    if _has_figures(row):  # A crosstable may head its rounds 1, 2, 3, but 选手1 is more likely a player.
+        return "姓名" in map(word, row)
     fields = _fields(row)
-    if "name" in fields:
-        return len(fields) > 1 or not _has_figures(row)
-    return fields.count("side") > 1 and not _has_figures(row)
+    return "name" in fields or fields.count("side") > 1
 
 
 def is_subheader(row: list[str]) -> bool:
@@ -50,7 +50,7 @@ def _fields(row: list[str]) -> list[str]:
 
 
 def _has_figures(row: list[str]) -> bool:
-    return any(map(str.isdecimal, row))
+    return any(is_number(cell) and not read_heading(cell) for cell in row)
 
 
 def _share_known(row: list[str]) -> float:

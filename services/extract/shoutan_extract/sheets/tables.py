@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, PlainSerializer
 
 from shoutan_tournament.rules.games import Result
+from shoutan_tournament.rules.reconcile.sources import number_key as number_key
 from shoutan_tournament.rules.regulations import Sex
 
 Score = Annotated[float, PlainSerializer(lambda score: int(score) if score % 1 == 0 else score)]
@@ -13,11 +14,6 @@ Score = Annotated[float, PlainSerializer(lambda score: int(score) if score % 1 =
 Cells = dict[str, tuple[int, int]]
 
 _NOT_PRINTED = {"sheet", "row", "cells", "numbered", "unread_rows"}
-
-
-def number_key(number: str) -> str:
-    """007 and 7 are one player, since a spreadsheet drops the zeros when it saves."""
-    return number.lstrip("0") or "0"
 
 
 class Person(BaseModel):

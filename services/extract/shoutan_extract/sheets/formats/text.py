@@ -3,21 +3,12 @@
 import csv
 import io
 import re
-from math import inf
-
-from charset_normalizer import from_bytes
 
 from shoutan_extract.sheets import limits
 from shoutan_extract.sheets.formats import Rows, Unreadable
 
 _DELIMITERS = "\t|,;，"
 _MARKDOWN_RULE = re.compile(r"[\s|:+=]*-[-\s|:+=]*|\s*```\w*\s*")
-
-
-def decode_text(content: bytes) -> str | None:
-    """None if it is not text. Rare characters in names must not count against an encoding."""
-    best = from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=inf).best()
-    return None if best is None else str(best)
 
 
 def read_text(text: str) -> Rows:
