@@ -5,7 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from shoutan_ocr.engine import Engine, Line
+from shoutan_ocr.decoding import Line
+from shoutan_ocr.engine import Engine
 from shoutan_ocr.geometry import Array, Rect, runs
 
 BLANK = 190  # A cell with nothing darker is empty.

@@ -39,5 +39,7 @@ def _dark_on_light(grey: Array) -> Array:
     for top, bottom in runs(flat & (background < 160), gap=4):
         band, level = grey[top:bottom], np.median(background[top:bottom])
         if bottom - top >= 16 and (band > level + 60).mean() > (band < level - 30).mean():
-            grey[top:bottom] = 255 - ((band - level) * 255 / (255 - level)).clip(0, 255)
+            dark = np.flatnonzero(band.min(axis=0) < level + 30)
+            band = band[:, dark[0] : dark[-1] + 1]
+            band[:] = 255 - ((band - level) * 255 / (255 - level)).clip(0, 255)
     return grey

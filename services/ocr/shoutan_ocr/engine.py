@@ -8,34 +8,22 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import groupby
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 from pydantic import Field
 
 from shoutan_common.settings import EnvironmentSettings
+from shoutan_ocr.decoding import Decoder, Line
 from shoutan_ocr.geometry import Array, Rect
-from shoutan_tournament.rules.spelling import simplified
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
 MAX_LINE_WIDTH = 3_200
 TILE, TILE_OVERLAP = 1_280, 96  # The detector's memory grows with its input.
 
-# With no word around it, a digit cannot be told from these.
-LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－"}
-TRADITIONAL = 0.1  # How much less likely 黃 is than 黄, before looking.
-NUMERALS = set("0123456789:.-+[] ")
-
 
 class OcrSettings(EnvironmentSettings):
     ocr_threads: int = Field(default=2, ge=1, le=32)
-
-
-class Line(NamedTuple):
-    text: str
-    confidence: float
 
 
 class Engine:
@@ -55,12 +43,7 @@ class Engine:
         )
         self._detect = models._load_det_model()
         self._recogniser = models._load_rec_model().session
-        self._alphabet: list[str] = ["", *self._recogniser.get_character_list(), " "]
-        self._lookalikes = {
-            self._alphabet.index(digit): [self._alphabet.index(c) for c in alike if c in self._alphabet]
-            for digit, alike in LOOKALIKES.items()
-        }
-        self._prior = np.array([TRADITIONAL if simplified(c) != c else 1 for c in self._alphabet], np.float32)
+        self._decoder = Decoder(self._recogniser.get_character_list())
         self._pool = ThreadPoolExecutor(threads)
 
     def find_text(self, image: Array, scale: float) -> list[Rect]:
@@ -84,27 +67,7 @@ class Engine:
         width = min(max(round(image.shape[1] * LINE_HEIGHT / len(image) / 8) * 8, 16), MAX_LINE_WIDTH)
         method = cv2.INTER_AREA if len(image) > LINE_HEIGHT else cv2.INTER_CUBIC
         pixels = cv2.resize(image, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 127.5 - 1
-        odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0] * self._prior
-        odds /= odds.sum(axis=1, keepdims=True)
-
-        as_text = self._decode(odds)
-        for digit, alike in self._lookalikes.items():
-            odds[:, digit] += odds[:, alike].sum(axis=1)
-            odds[:, alike] = 0
-        as_number = self._decode(odds)
-        return as_number if set(as_number.text) <= NUMERALS else as_text
-
-    def _decode(self, odds: Array) -> Line:
-        """`odds` has a row for each 8 px of the line, and a column for each character or none."""
-        best = odds.argmax(axis=1).tolist()
-        text, confidence = "", 1.0
-        for index, frames in groupby(range(len(best)), key=best.__getitem__):
-            text += self._alphabet[index]
-            if self._alphabet[index].strip():
-                confidence = min(confidence, odds[list(frames), index].max())
-        # What is left over in any frame may be a character that was dropped.
-        accounted = odds[:, sorted({0, len(self._alphabet) - 1, *best})].sum(axis=1).min()
-        return Line(text.strip(), float(min(confidence, accounted)) if text.strip() else 0)
+        return self._decoder.decode(self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0])
 
 
 @cache

@@ -53,6 +53,9 @@ class Rect(NamedTuple):
         x, y = round(across), round(down)
         return Rect(self.left - x, self.top - y, self.right + x, self.bottom + y)
 
+    def shifted(self, x: int, y: int) -> "Rect":
+        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def cut(self, image: Array) -> Array:
         return image[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]
 

@@ -1,5 +1,7 @@
 """The local engine: from an upload's bytes to a grid or to running text, with no server and no network."""
 
+from collections.abc import Iterator
+
 from PIL.Image import Image
 
 from shoutan_common.errors import TooLarge
@@ -10,7 +12,7 @@ from shoutan_ocr.engine import Engine, load_engine
 from shoutan_ocr.geometry import Layout, Rect
 from shoutan_ocr.pages import open_pages
 from shoutan_ocr.placing import find_words, into_lines, place
-from shoutan_ocr.ruled import find_ruling
+from shoutan_ocr.ruled import Ruling, find_ruling
 from shoutan_ocr.sheet import Sheet, prepare
 
 MAX_CELLS = 6_000  # On one page. A round of 500 players has about 2,500.
@@ -33,17 +35,11 @@ def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
     sheet = prepare(engine, page)
     if not sheet.text:
         return []
-    size, ruling = sheet.text_height, find_ruling(sheet)
-    words = find_words(sheet, ruling.unruled)
-
-    def read(layout: Layout) -> dict[Rect, Print]:
-        return read_cells(engine, ruling.unruled, _within_limit(layout), size)
-
-    layout = _with_titles(sheet, ruling.tables, words)
-    prints = read(layout)
-    if not layout or _lost_a_rule(layout, prints):
-        layout = place(words, size)
-        prints = read(layout)
+    ruling = find_ruling(sheet)
+    for layout in _layouts(sheet, ruling):
+        prints = read_cells(engine, ruling.unruled, _within_limit(layout), sheet.text_height)
+        if layout and not _lost_a_rule(layout, prints):
+            break
 
     def cell(rect: Rect | None) -> Cell:
         if rect is None:
@@ -52,6 +48,14 @@ def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
         return Cell(text=text, confidence=confidence, box=sheet.place(rect), page=number)
 
     return [[cell(rect) for rect in row] for row in layout]
+
+
+def _layouts(sheet: Sheet, ruling: Ruling) -> Iterator[Layout]:
+    """From the one that trusts the printed lines most to the one that needs none."""
+    words = find_words(sheet, ruling.unruled)
+    yield _with_titles(sheet, ruling.tables, words)
+    yield place(words, sheet.text_height, ruling.dividers)
+    yield place(words, sheet.text_height)
 
 
 def _with_titles(sheet: Sheet, tables: list[Layout], words: list[Rect]) -> Layout:

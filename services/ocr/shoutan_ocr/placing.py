@@ -1,5 +1,8 @@
 """Makes rows and columns of text by its position alone."""
 
+from bisect import bisect
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -33,9 +36,9 @@ def into_lines(words: list[Rect], size: float) -> list[list[Rect]]:
     return sorted(lines, key=lambda line: line[len(line) // 2].y)
 
 
-def place(words: list[Rect], size: float) -> Layout:
+def place(words: list[Rect], size: float, dividers: Sequence[float] = ()) -> Layout:
     """Empty if the words do not stand in columns."""
-    lines = into_lines(words, size)
+    lines = _between_dividers(into_lines(words, size), dividers, size)
     counts = [len(line) for line in lines if len(line) >= MIN_COLUMNS]
     if len(counts) < 2:
         return []
@@ -46,6 +49,19 @@ def place(words: list[Rect], size: float) -> Layout:
     if len(columns) < MIN_COLUMNS:
         return []
     return [_row(line, columns) for line in rows]
+
+
+def _between_dividers(lines: list[list[Rect]], dividers: Sequence[float], size: float) -> list[list[Rect]]:
+    """Where level lines part the rows, all between two of them is one row, however its cells wrap."""
+    rows: dict[float, list[Rect]] = {}
+    for line in lines:
+        band = bisect(dividers, y := line[len(line) // 2].y + 0.3 * size)
+        if 0 < band < len(dividers) and dividers[band] - dividers[band - 1] < 9 * size:
+            y = dividers[band]
+        elif band == 0 < len(dividers) and len(line) > 2 * MIN_COLUMNS and dividers[0] - y < 3 * size:
+            y = dividers[0]  # A header may have no line above it.
+        rows.setdefault(y, []).extend(line)
+    return [rows[y] for y in sorted(rows)]
 
 
 def _columns(lines: list[list[Rect]], size: float) -> list[tuple[int, int]]:

@@ -1,11 +1,11 @@
 """Finds the cells of ruled tables."""
 
 from dataclasses import dataclass
-from itertools import product
 
 import cv2
 import numpy as np
 
+from shoutan_ocr.cleaning import ink_of
 from shoutan_ocr.geometry import Array, Layout, Rect
 from shoutan_ocr.rules import Rule, find_strokes, trace
 from shoutan_ocr.sheet import Sheet
@@ -16,62 +16,79 @@ MIN_ROWS, MIN_COLUMNS = 2, 3
 @dataclass(frozen=True)
 class Ruling:
     tables: list[Layout]
+    dividers: list[float]  # The height of every level line, in a table or not, from the top.
     unruled: Array  # The sheet's image with its lines rubbed out.
 
 
 def find_ruling(sheet: Sheet) -> Ruling:
     size = sheet.text_height
-    level, upright = (
-        find_strokes(sheet.image, size),
-        cv2.transpose(find_strokes(cv2.transpose(sheet.image), size)),
-    )
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(level | upright, np.ones((3, 3))))
+    level = find_strokes(sheet.image, size)
+    upright = cv2.transpose(find_strokes(cv2.transpose(sheet.image), size))
+    reach = np.ones((int(0.25 * size) | 3,) * 2, np.uint8)  # Joins the two lines of a double border.
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(level | upright, reach))
 
-    tables, unruled = [], sheet.image.copy()
+    tables, dividers, unruled = [], [], sheet.image.copy()
     for label in range(1, count):
         left, top, width, height, _ = stats[label].tolist()
         if max(width, height) < 10 * size:
             continue  # Blurred words leave short strokes too.
         frame = Rect(left, top, left + width, top + height)
-        own = frame.cut(labels) == label
-        frame.cut(unruled)[own] = 255
-        rows = _rules(frame.cut(level) & own, size)
-        columns = _rules((frame.cut(upright) & own).T, size)
+        own, paper = frame.cut(labels) == label, frame.cut(unruled)
+        rows = _take_rules(frame.cut(level) & own, paper, size)
+        columns = _take_rules((frame.cut(upright) & own).T, paper.T, size)
+        dividers += [top + float(np.nanmedian(row.offsets)) for row in rows if width > 10 * size]
+        rows, columns = _closed(rows, height, size), _closed(columns, width, size)
         if len(rows) > MIN_ROWS and len(columns) > MIN_COLUMNS:
-            tables.append(_cells(rows, columns, frame))
-    return Ruling(tables, unruled)
+            cells = _cells(rows, columns, ink_of(paper), size)
+            tables.append([[cell and cell.shifted(left, top) for cell in row] for row in cells])
+    return Ruling(tables, sorted(dividers), unruled)
 
 
-def _rules(mask: Array, size: float) -> list[Rule]:
-    """A side that is open, or outside the picture, gets a rule where the crossing lines end."""
-    depth, length = mask.shape
-    rules = [rule for rule in trace(mask, 0.6 * size) if len(rule.seen) > 0.3 * length]
-    if rules and np.nanmin(rules[0].offsets) > size:
-        rules.insert(0, Rule(np.zeros(length)))
-    if rules and np.nanmax(rules[-1].offsets) < depth - size:
-        rules.append(Rule(np.full(length, depth)))
+def _take_rules(strokes: Array, paper: Array, size: float) -> list[Rule]:
+    """Find the rules and rub them out. Other strokes belong to words that touch a rule."""
+    strokes = np.ascontiguousarray(strokes)
+    length = strokes.shape[1]
+    rules = [rule for rule in trace(strokes, 0.6 * size) if len(rule.seen) > 0.3 * length]
+    near, steps = np.zeros_like(strokes), np.arange(0, length + 8, 8)
+    curves = [np.column_stack([steps, rule.at(steps)]).astype(np.int32) for rule in rules]
+    cv2.polylines(near, curves, False, (1,), int(0.55 * size))
+    paper[cv2.dilate(strokes & near, np.ones((3, 3), np.uint8)).view(bool)] = 255
     return rules
 
 
-def _cells(rows: list[Rule], columns: list[Rule], frame: Rect) -> Layout:
+def _closed(rules: list[Rule], depth: int, size: float) -> list[Rule]:
+    """A side that is open, or outside the picture, gets a rule where the crossing lines end."""
+    if rules and np.nanmin(rules[0].offsets) > size:
+        rules = [Rule(np.zeros_like(rules[0].offsets)), *rules]
+    if rules and np.nanmax(rules[-1].offsets) < depth - size:
+        rules = [*rules, Rule(np.full_like(rules[0].offsets, depth))]
+    return rules
+
+
+def _cells(rows: list[Rule], columns: list[Rule], ink: Array, size: float) -> Layout:
     xs = np.tile([np.nanmedian(column.offsets) for column in columns], (len(rows), 1))
     for _ in range(2):  # Where two curves cross.
         ys = np.array([row.at(steps) for row, steps in zip(rows, xs, strict=True)])
         xs = np.array([column.at(steps) for column, steps in zip(columns, ys.T, strict=True)]).T
 
-    # A place belongs to the cell above it or to its left when no line parts them.
+    # A missing line may only have faded. Cells are merged where print runs across it, or in a heading's row.
     owners: dict[tuple[int, int], tuple[int, int]] = {}
     parts: dict[tuple[int, int], list[Rect]] = {}
-    for r, c in product(range(len(rows) - 1), range(len(columns) - 1)):
-        if c and not columns[c].is_drawn(ys[r, c], ys[r + 1, c]):
-            owners[r, c] = owners[r, c - 1]
-        elif r and not rows[r].is_drawn(xs[r, c], xs[r, c + 1]):
-            owners[r, c] = owners[r - 1, c]
-        else:
-            owners[r, c] = r, c
-        left, right = xs[r : r + 2, c : c + 2].mean(axis=0) + frame.left
-        top, bottom = ys[r : r + 2, c : c + 2].mean(axis=1) + frame.top
-        parts.setdefault(owners[r, c], []).append(Rect(*map(round, (left, top, right, bottom))))
+    for r in range(len(rows) - 1):
+        is_open = [not column.is_drawn(ys[r, c], ys[r + 1, c]) for c, column in enumerate(columns)]
+        is_heading = sum(is_open) >= 0.4 * len(columns)
+        for c in range(len(columns) - 1):
+            left, right = map(round, xs[r : r + 2, c : c + 2].mean(axis=0))
+            top, bottom = map(round, ys[r : r + 2, c : c + 2].mean(axis=1))
+            on_left = Rect(left, top, left, bottom).grown(0.15 * size, -0.2 * size).cut(ink).any()
+            on_top = Rect(left, top, right, top).grown(-0.2 * size, 0.1 * size).cut(ink).any()
+            if c and is_open[c] and (is_heading or on_left):
+                owners[r, c] = owners[r, c - 1]
+            elif r and on_top and not rows[r].is_drawn(left, right):
+                owners[r, c] = owners[r - 1, c]
+            else:
+                owners[r, c] = r, c
+            parts.setdefault(owners[r, c], []).append(Rect(left, top, right, bottom))
     return [
         [Rect.around(parts[r, c]) if (r, c) in parts else None for c in range(len(columns) - 1)]
         for r in range(len(rows) - 1)
