@@ -19,7 +19,7 @@ _ERROR = re.compile(r"#[A-Z/0#]+[!?]?")  # Such as #N/A and #REF!.
 _PODIUM = {"冠军": 1, "亚军": 2, "季军": 3}
 
 BLANKS = frozenset({"", "-", "--", "—", "——", "/", "\\"})
-_BYES = frozenset({"轮空", "輪空", "空号", "空號", "空", "bye"})
+BYES = frozenset({"轮空", "輪空", "空号", "空號", "空", "bye"})
 
 
 class Unclear(ValueError):
@@ -54,7 +54,7 @@ def read_words(cell: str) -> str | None:
 
 
 def is_bye(cell: str) -> bool:
-    return cell.replace(" ", "").strip("()[]【】-").lower() in _BYES
+    return cell.replace(" ", "").strip("()[]【】-").lower() in BYES
 
 
 def is_number(cell: str) -> bool:
