@@ -204,7 +204,7 @@ def test_two_lists_of_players_side_by_side_are_not_games():
 
 def test_plain_standings():
     [table] = read(
-        "A组 第5轮后名次", "名次,姓名,积分,对手分,总得分", "第一名,吴明,10,28,10.6", "并列2,高雨,0,9,-3.2"
+        "A组 第5轮后名次", "名次,姓名,积分,对手分,总得分", "第一名,吴明,10,28,10.6", "并列2,高雨,0,9,(3.2)"
     )
     assert (table.kind, table.group, table.round, table.warnings) == ("standings", "A组", 5, [])
     assert table.printed()["rows"] == [

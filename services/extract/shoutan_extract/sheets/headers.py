@@ -75,7 +75,7 @@ def _merge(rows: Rows, span: range) -> Header:
             shared = None if shared else stack[0].field
         elif lowest.isdecimal() and len(lowest) < 3:  # A crosstable may head its rounds 1, 2, 3.
             headings[column] = Heading("meeting", round=int(lowest))
-        elif read_heading(lowest):
+        elif read_heading(lowest) or (stack and stack[0].field == "meeting"):
             headings[column] = stack[-1]._replace(round=stack[-1].round or stack[0].round)
         elif lowest:
             unknown[column] = lowest

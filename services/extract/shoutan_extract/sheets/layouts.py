@@ -158,7 +158,7 @@ def _players(header: Header, block: dict[int, Heading], span: range, title: str)
         keys += ("rank", "points", "opponent_points", "total_score")
     elif not any(word in title for word in ("名单", "报名")) and len(header.unknown) + 1 >= len(block):
         raise Unclear("表头里除了姓名，认识的列太少")
-    person = {key: found[key][0] for key in keys if key in found}
+    person = {key: found[key][-1 if key == "points" else 0] for key in keys if key in found}
     return Layout(kind, span, _shared(found), [person], rounds=rounds if kind == "crosstable" else {})
 
 

@@ -20,7 +20,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "prior_points": values.read_score,
     "points": values.read_score,
     "opponent_points": values.read_score,
-    "total_score": values.read_score,
+    "total_score": values.read_total,
 }
 _ESSENTIAL = ("number", "name")
 _NUMBER_THEN_NAME = re.compile(r"[\[(]?(?P<number>[A-Z]?\d{1,6})[\])号.、 -]*(?P<name>[^\d\W][^\d]*)")

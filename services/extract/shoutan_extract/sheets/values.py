@@ -70,7 +70,15 @@ def read_board(cell: str) -> int | None:
 
 
 def read_score(cell: str) -> float | None:
-    return None if cell in BLANKS else float(_match(_SCORE, word(cell), "分数").replace(",", "."))
+    if cell in BLANKS:
+        return None
+    return float(_match(_SCORE, word(cell), "分数").replace(",", "."))
+
+
+def read_total(cell: str) -> float | None:
+    """总得分 can be negative, which Excel's number formats may show as (1.33) or 1.33-."""
+    negative = re.fullmatch(r"\(([\d.]+)\)|([\d.]+)-", cell)
+    return read_score(f"-{negative[1] or negative[2]}" if negative else cell)
 
 
 def read_rank(cell: str) -> int | None:
