@@ -8,7 +8,7 @@ from shoutan_extract.photos.roster import Roster
 from shoutan_extract.photos.seats import LEGIBLE, UNCLEAR, check_seats
 from shoutan_extract.sheets.tables import Game, Pairings, Table
 from shoutan_extract.sheets.titles import read_title
-from shoutan_extract.sheets.values import BYES, word
+from shoutan_extract.sheets.values import is_bye
 
 
 def check(tables: Sequence[Table], rosters: Sequence[Roster], findings: Findings) -> None:
@@ -89,7 +89,7 @@ def _check_results(games: list[Game], findings: Findings) -> None:
         place = game.cells.get("result")
         if game.white is None:
             # An opponent who was not seen looks like a bye, but byes come last or are named.
-            named = any(word(cell.text) in BYES for cell in findings.reading.rows[game.row - 1])
+            named = any(is_bye(cell.text) for cell in findings.reading.rows[game.row - 1])
             if not named and game is not games[-1]:
                 findings.doubt(game.black.cells["name"], "没有读到对手，请核对是否轮空")
         elif place and findings.is_doubtful(place):
