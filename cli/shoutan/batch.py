@@ -86,7 +86,7 @@ async def _import(bus: Bus, path: Path, job: ImportFile, outcomes: asyncio.Queue
 def _outcome(ended: ImportEnded) -> str:
     if ended.status == "needs_review":
         return f"待确认，还没有生效（{ended.summary}；导入编号 {ended.import_id}）"
-    return ended.error or f"已导入{ended.summary}"
+    return ended.error or (ended.summary if ended.summary.startswith("已") else f"已导入{ended.summary}")
 
 
 def _name(path: Path) -> str:

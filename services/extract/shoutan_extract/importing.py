@@ -48,7 +48,7 @@ async def _import_tables(runtime: Runtime, job: Job[ImportFile], contents: Table
             import_id=upload.import_id,
             status="needs_review",
             summary=held.summary,
-            warnings=_first([*held.differences, *doubts, *contents.warnings]),
+            warnings=_first((held.differences or doubts) + contents.warnings),
             review=Review(differences=_first(held.differences), cells=cells),
         )
         async with job.finish() as tx:

@@ -31,9 +31,12 @@ class Decoder:
         self._alphabet = ["", *characters, " "]
         index = {character: column for column, character in enumerate(self._alphabet)}
         self._lookalikes = {
-            index[digit]: [index[each] for each in alike if each in index] for digit, alike in LOOKALIKES.items()
+            index[digit]: [index[each] for each in alike if each in index]
+            for digit, alike in LOOKALIKES.items()
         }
-        self._in_prose = np.array([1 if simplified(c) == c else TRADITIONAL for c in self._alphabet], np.float32)
+        self._in_prose = np.array(
+            [1 if simplified(c) == c else TRADITIONAL for c in self._alphabet], np.float32
+        )
         self._in_surname, self._in_given_name = (
             np.where(np.isin(self._alphabet, list(usual)), USUAL_IN_NAMES, 1).astype(np.float32)
             for usual in (SURNAMES, GIVEN)
@@ -58,7 +61,9 @@ class Decoder:
 
     def _as_name(self, odds: Array) -> Array:
         given = int(np.flatnonzero(odds.argmax(axis=1))[0]) + 2  # A character is about four rows wide.
-        return np.vstack([_weighed(odds[:given], self._in_surname), _weighed(odds[given:], self._in_given_name)])
+        return np.vstack(
+            [_weighed(odds[:given], self._in_surname), _weighed(odds[given:], self._in_given_name)]
+        )
 
     def _best(self, odds: Array) -> Line:
         best = odds.argmax(axis=1).tolist()
