@@ -13,7 +13,7 @@ MIN_QUOTE = 2
 MAX_CLAUSE = 60
 IN_CLAUSE = re.compile(r"[^。；;，,：\s]")
 ITEM_NUMBER = re.compile(r"^[（(][一二三四五六七八九十]+[）)]")
-CLOSING = re.compile("[%％）)”》]")
+PAIRS = {"）": "（", ")": "(", "”": "“", "》": "《"}
 
 
 def plain(text: str) -> str:
@@ -76,11 +76,22 @@ class Evidence:
         return len(pair) == 2 and (pair.isdecimal() or bool(NUMERAL.fullmatch(pair)))
 
     def _widen(self, start: int, end: int, whole_clauses: bool) -> str:
-        """Take in closing marks, or whole clauses, so that a quote cannot shed the 不 before it."""
-        belongs = (IN_CLAUSE if whole_clauses else CLOSING).match
-        first, last = max(start - MAX_CLAUSE, 0), end + MAX_CLAUSE
-        while whole_clauses and start > first and belongs(self.text, start - 1):
+        """Take in the marks that close it, or whole clauses, so that a quote cannot shed the 不 before it."""
+        first, last = max(start - MAX_CLAUSE, 0), min(end + MAX_CLAUSE, len(self.text))
+        while whole_clauses and start > first and IN_CLAUSE.match(self.text, start - 1):
             start -= 1
-        while end < last and belongs(self.text, end):
+        while whole_clauses and end < last and IN_CLAUSE.match(self.text, end):
             end += 1
+        while end < last and _closes(self.text[start:end], self.text[end]):
+            end += 1
+        if start and self.text[start - 1] in PAIRS.values():
+            start -= _opens(self.text[start - 1], self.text[start:end])
         return ITEM_NUMBER.sub("", self.text[start:end]) or self.text[start:end]
+
+
+def _closes(words: str, mark: str) -> bool:
+    return mark in "%％" or (mark in PAIRS and words.count(PAIRS[mark]) > words.count(mark))
+
+
+def _opens(mark: str, words: str) -> bool:
+    return any(words.count(closing) > words.count(mark) for closing in PAIRS if PAIRS[closing] == mark)

@@ -25,6 +25,11 @@ def test_a_quote_is_found_in_the_sources_own_words(quote, found):
     assert Evidence(AUTUMN).find(quote) == found
 
 
+@pytest.mark.parametrize("words", ["“临江杯”围棋赛", "围棋赛（补赛）", "补赛"])
+def test_brackets_come_in_pairs(words):
+    assert Evidence("“临江杯”围棋赛（补赛）规程").find(words) == words
+
+
 def test_a_clause_keeps_its_negation():
     assert Evidence(AUTUMN).find("退费", whole_clauses=True) == "9月27日后退赛不退费"
 

@@ -251,7 +251,9 @@ async def test_each_version_is_digested_once_and_edits_survive(admin, model, run
         return (await admin.ok("GET", f"/api/tournaments/{tournament}/rulebook"))["digest"]
 
     async def is_idle():
-        return not await runtime.db.find(JobRow, col(JobRow.ended_at).is_(None))
+        return not await runtime.db.find(
+            JobRow, JobRow.subject == "jobs.digest", col(JobRow.ended_at).is_(None)
+        )
 
     assert (await store(AUTUMN))["warnings"] == ["奖励：模型给的引文不在规程里，已舍弃。"]
     assert await known() == {"用时": "每方30分钟包干", "报名": "9月27日后退赛不退费"}
