@@ -18,6 +18,8 @@ NUMERALS = set("0123456789:.-+[] ")
 TRADITIONAL = 0.01
 USUAL_IN_NAMES = 20
 
+NARROW_REACH, WIDE_REACH = 18, 26  # How many pixels a character spans either side of where it was read.
+
 
 class Line(NamedTuple):
     text: str
@@ -42,7 +44,18 @@ class Decoder:
             for usual in (SURNAMES, GIVEN)
         )
 
-    def decode(self, odds: Array) -> Line:
+    def decode(self, odds: Array, inked: Array) -> Line:
+        """`inked` says which of the line's pixel columns hold print."""
+        line = self._likeliest(odds)
+        # The recogniser skips a blotted character without losing any confidence.
+        unread = inked.copy()
+        for row, column in enumerate(odds.argmax(axis=1).tolist()):
+            if character := self._alphabet[column].strip():
+                reach = NARROW_REACH if character in NUMERALS else WIDE_REACH
+                unread[max(8 * row + 4 - reach, 0) : 8 * row + 4 + reach] = False
+        return line._replace(confidence=min(line.confidence, 0.5)) if unread.sum() > 5 else line
+
+    def _likeliest(self, odds: Array) -> Line:
         odds = _weighed(odds, self._in_prose)
         if set((number := self._best(self._as_digits(odds))).text) <= NUMERALS:
             return number

@@ -67,7 +67,8 @@ class Engine:
         width = min(max(round(image.shape[1] * LINE_HEIGHT / len(image) / 8) * 8, 16), MAX_LINE_WIDTH)
         method = cv2.INTER_AREA if len(image) > LINE_HEIGHT else cv2.INTER_CUBIC
         pixels = cv2.resize(image, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 127.5 - 1
-        return self._decoder.decode(self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0])
+        odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0]
+        return self._decoder.decode(odds, inked=(pixels < 0.3).sum(axis=0) > 3)
 
 
 @cache

@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-
-from PIL.Image import Image
+from typing import TYPE_CHECKING
 
 from shoutan_common.errors import InvalidInput, TooLarge
 from shoutan_common.pictures import open_picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_PAGES = 20
 PDF_SIDE = 2_400  # The long side in pixels: A4 at about 200 dpi.
 
 
-def open_pages(content: bytes) -> Iterator[Image]:
+def open_pages(content: bytes) -> Iterator["Image"]:
     if b"%PDF-" in content[:1024]:
         yield from _pdf_pages(content)
     else:
         yield open_picture(content)
 
 
-def _pdf_pages(content: bytes) -> Iterator[Image]:
+def _pdf_pages(content: bytes) -> Iterator["Image"]:
     import pypdfium2
 
     try:

@@ -29,13 +29,17 @@ def build_prompt(content: bytes) -> list[ChatMessage]:
 
 
 def read_transcript(markdown: str, local: Reading | None) -> Reading | None:
-    """None if it holds no table. A cell is sure only where the local engine saw the same in the same row."""
+    """None if it holds no table, or lacks rows. A cell is sure only where the local engine agrees."""
     lines = [line.strip() for line in markdown.replace("\0", "").splitlines()]
     rows = [_cells(line) for line in lines if line and not re.fullmatch(r"```.*|[-:| ]*--[-:| ]*", line)]
-    if sum(len(row) > 1 for row in rows) < 2:
+    if _numbered(rows) < max(_numbered(local.texts) if local else 0, 1):
         return None
     seen = [[(_key(cell.text), cell) for cell in row] for row in local.rows] if local else []
     return Reading(rows=[_compared(row, seen) for row in rows], engine="vision")
+
+
+def _numbered(rows: list[list[str]]) -> int:
+    return sum(len(row) > 2 and any(map(str.isdigit, row)) for row in rows)
 
 
 def _cells(line: str) -> list[str]:
@@ -48,13 +52,17 @@ def _key(text: str) -> str:
 
 
 def _compared(texts: list[str], seen: Sequence[list[tuple[str, Cell]]]) -> list[Cell]:
+    """What the local engine read clearly stands, since a model may slip a row and not notice."""
     keys = list(map(_key, texts))
     wanted = set(keys) - {""}
-    twin = max(seen, key=lambda row: len(wanted & {key for key, _ in row}), default=[])
+    twin = max(seen, key=lambda row: len(wanted & dict(row).keys()), default=[])
+    if 2 * len(wanted & dict(twin).keys()) < len(wanted):
+        twin = []
     if len(twin) != len(texts):  # The columns do not line up, so each text is looked for.
-        found = dict(twin)
-        twin = [(key, found[key]) if key in found else ("", Cell()) for key in keys]
+        twin = [(key, dict(twin)[key]) if key in dict(twin) else ("", Cell()) for key in keys]
     return [
-        cell.model_copy(update={"text": text, "confidence": 1 if key == local_key else UNCONFIRMED})
+        cell
+        if local_key and not cell.doubtful
+        else cell.model_copy(update={"text": text, "confidence": 1 if key == local_key else UNCONFIRMED})
         for text, key, (local_key, cell) in zip(texts, keys, twin, strict=True)
     ]

@@ -12,8 +12,8 @@ from shoutan_testing.drawn.sheets import FONTS, LAYOUTS, RULINGS, draw_sheet
 class Drawn:
     content: bytes
     truth: Round
+    layout: str
     damage: str
-    description: str
 
 
 def draw(seed, *, boards=None, layout=None, ruling=None, damage=None):
@@ -24,4 +24,4 @@ def draw(seed, *, boards=None, layout=None, ruling=None, damage=None):
     boards = boards or rng.randint(6, 90 if damage == "screenshot" else 34)
     truth = make_round(rng, boards)
     content = capture(rng, draw_sheet(rng, truth, layout, ruling, font), damage)
-    return Drawn(content, truth, damage, f"{boards} boards, {layout}, {ruling}, {font.stem}, {damage}")
+    return Drawn(content, truth, layout, damage)

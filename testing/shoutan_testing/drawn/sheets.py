@@ -11,7 +11,15 @@ NO_FONTS = "needs Chinese fonts: apt-get install fonts-noto-cjk fonts-wqy-zenhei
 RULINGS = ("grid", "faint grid", "level lines", "none")
 SIZE = 32
 
-HEADINGS = {"board": "台号", "number": "编号", "team": "单位", "name": "姓名", "points": "积分", "result": "成绩", ":": ""}  # fmt: skip
+HEADINGS = {
+    "board": "台号",
+    "number": "编号",
+    "team": "单位",
+    "name": "姓名",
+    "points": "积分",
+    "result": "成绩",
+    ":": "",
+}
 # Each is the columns before, of the left side, between, and of the right side.
 LAYOUTS = {
     "two-level": ("board", "number team name points", "result", "number team name points"),

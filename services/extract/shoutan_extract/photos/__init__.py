@@ -9,6 +9,7 @@ from shoutan_common.messages.ocr import Reading
 from shoutan_common.runtime import Runtime
 from shoutan_extract.pairing_agent import read_tables
 from shoutan_extract.photos.findings import Findings, rewritten
+from shoutan_extract.photos.headers import with_header
 from shoutan_extract.photos.known import load_roster
 from shoutan_extract.photos.mending import check
 from shoutan_extract.photos.roster import Roster
@@ -18,6 +19,7 @@ from shoutan_extract.sheets.tables import Table
 
 async def read_recognised(runtime: Runtime, job: ImportFile) -> tuple[list[Table], Review]:
     reading = Reading.model_validate_json(await runtime.bus.read_upload(job.grids_id or job.import_id))
+    reading = await with_header(runtime, job, reading)
     typed = {(cell.row, cell.column): cell.text for cell in job.cells}
     width = max(map(len, reading.rows))
     if any(row >= len(reading.rows) or column >= width for row, column in typed):
@@ -30,10 +32,10 @@ async def read_recognised(runtime: Runtime, job: ImportFile) -> tuple[list[Table
         )
 
     tables = await read(findings.reading)
-    named = [
-        t.model_copy(update={"group": job.group or t.group, "round": job.round or t.round}) for t in tables
-    ]
-    rosters = [await load_roster(runtime.db, job.tournament_id, table.group, table.round) for table in named]
+    # What the sender says overrides the title, unless the picture holds several tables.
+    said = job.model_dump(include={"group", "round"}, exclude_none=True) if len(tables) == 1 else {}
+    named = [table.model_copy(update=said) for table in tables]
+    rosters = [await load_roster(runtime.db, job.tournament_id, table) for table in named]
     await asyncio.to_thread(check, named, rosters, findings)
     if findings.mends:
         tables = await read(rewritten(findings.reading, findings.mends))

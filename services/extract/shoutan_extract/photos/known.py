@@ -1,17 +1,20 @@
 """Loads what is known of a group before one of its rounds."""
 
+from collections import Counter
 from uuid import UUID
+
+from sqlmodel import select
 
 from shoutan_common.db import Queries
 from shoutan_common.tables.tournaments import GameRow, Group, Player
 from shoutan_extract.photos.roster import Known, Roster
+from shoutan_extract.sheets.tables import Pairings, Table, number_key
 from shoutan_tournament.rules.regulations import Scoring
 from shoutan_tournament.rules.spelling import group_key
 
 
-async def load_roster(db: Queries, tournament_id: UUID, name: str | None, round_number: int | None) -> Roster:
-    group = name and await db.find(Group, Group.tournament_id == tournament_id, Group.key == group_key(name))
-    if not group:
+async def load_roster(db: Queries, tournament_id: UUID, table: Table) -> Roster:
+    if not isinstance(table, Pairings) or not (group := await _find_group(db, tournament_id, table)):
         return Roster()
     players = await db.find_all(Player, Player.group_id == group.id)
     games = await db.find_all(GameRow, GameRow.group_id == group.id)
@@ -21,7 +24,7 @@ async def load_roster(db: Queries, tournament_id: UUID, name: str | None, round_
     points = {
         number: frozenset(prior + gain for scale in scales for gain in _gains(game, colour, scale))
         for game in games
-        if game.round + 1 == round_number
+        if game.round + 1 == table.round
         for colour, number, prior in (
             ("black", game.black, game.black_prior),
             ("white", game.white, game.white_prior),
@@ -32,6 +35,18 @@ async def load_roster(db: Queries, tournament_id: UUID, name: str | None, round_
         Known(each.number, each.name, each.team, points.get(each.number, frozenset())) for each in players
     ]
     return Roster(known, frozenset(game.round for game in games))
+
+
+async def _find_group(db: Queries, tournament_id: UUID, table: Pairings) -> Group | None:
+    """A page with no title is known by its players."""
+    ours = Group.tournament_id == tournament_id
+    if table.group:
+        return await db.find(Group, ours, Group.key == group_key(table.group))
+    seats = {(number_key(seat.number), seat.name) for seat in table.seats}
+    players = await db.rows(select(Player.group_id, Player.number, Player.name).join(Group).where(ours))
+    votes = Counter(group_id for group_id, *player in players if tuple(player) in seats)
+    groups = [group_id for group_id, count in votes.items() if 2 * count > len(seats)]
+    return await db.find(Group, Group.id == groups[0]) if len(groups) == 1 else None
 
 
 def _gains(game: GameRow, colour: str, scale: Scoring) -> set[float]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from shoutan_common.messages.ocr import Cell
 from shoutan_extract.photos.findings import Findings
 from shoutan_extract.photos.roster import Roster
 from shoutan_extract.photos.seats import LEGIBLE, UNCLEAR, check_seats
@@ -30,10 +31,13 @@ def check(tables: Sequence[Table], rosters: Sequence[Roster], findings: Findings
 
     unread = {row - 1 for table in tables for row in table.unread_rows}
     for row, cells in enumerate(findings.reading.rows):
-        if row in unread or (row not in read_rows and sum(cell.text.isdigit() for cell in cells) > 1):
-            worst = min(range(len(cells)), key=lambda column: (cells[column].confidence, cells[column].text))
-            findings.doubts.pop((row, worst), None)
+        if row in unread or (row not in read_rows and is_data(cells)):
+            worst = min(range(len(cells)), key=lambda column: cells[column].confidence)
             findings.doubt((row, worst), "这一行没有读入")
+
+
+def is_data(row: list[Cell]) -> bool:
+    return sum(cell.text.isdigit() for cell in row) > 1
 
 
 def _check_title(table: Table, roster: Roster, findings: Findings) -> None:
@@ -87,11 +91,11 @@ def _continued(boards: dict[tuple[int, int], int | None], row: int, column: int)
 def _check_results(games: list[Game], findings: Findings) -> None:
     for game in games:
         place = game.cells.get("result")
+        is_speck = game.result == "unknown" and len(findings.cell(place).text) <= 1
         if game.white is None:
             # An opponent who was not seen looks like a bye, but byes come last or are named.
             named = any(is_bye(cell.text) for cell in findings.reading.rows[game.row - 1])
             if not named and game is not games[-1]:
                 findings.doubt(game.black.cells["name"], "没有读到对手，请核对是否轮空")
-        elif place and findings.is_doubtful(place):
-            if game.result != "unknown" or len(findings.cell(place).text) > 1:
-                findings.doubt(place, "成绩看不清")
+        elif place and findings.is_doubtful(place) and not is_speck:
+            findings.doubt(place, "成绩看不清")

@@ -42,14 +42,17 @@ def identify(seat: Seat, doubtful: set[str], players: Sequence[Known]) -> Known 
     A cell that was read clearly can rule a player out; a doubtful one can only speak for one.
     """
     number, name = number_key(seat.number), name_key(seat.name)
-    namesakes = [player for player in players if player.key == name]
+    likenesses = {player: Levenshtein.normalized_similarity(player.key, name) for player in players}
+    closest = max(likenesses.values(), default=0)
 
     def support(player: Known) -> float:
         same_number = number_key(player.number) == number
         if not same_number and "number" not in doubtful:
             return 0
-        alike = Levenshtein.normalized_similarity(player.key, name)
-        if (namesakes and alike < 1) or (alike < 0.5 and not (same_number and "name" in doubtful)):
+        alike = likenesses[player]
+        if alike < closest == 1 or alike < closest - 0.5:
+            return 0  # The name is another player's.
+        if alike < 0.5 and not (same_number and "name" in doubtful):
             return 0
         if seat.team and player.team:
             team = 0.5 if likeness(seat.team, player.team) > 0.7 else 0 if "team" in doubtful else -0.25

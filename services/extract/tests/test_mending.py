@@ -1,0 +1,92 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shoutan_common.messages.ocr import Cell, Reading
+from shoutan_extract.photos import read_alone
+from shoutan_extract.photos.roster import Known, Roster
+
+SHEET = """1段组第2轮
+台号 编号 姓名 单位 积分 成绩 编号 姓名 单位 积分
+1 17 肖皓宇 青松棋院 2 2:0 11 高皓妍 星位围棋 2
+2 3 罗航 青松棋院 2 - 8 罗航 市少年宫 2
+3 12 孙昊泽 星位围棋 0 - 13 孙昊然 星位围棋 0
+4 5 周轩 市少年宫 0 - 6 蔡博 小飞棋社 0"""
+ROWS = [line.split() for line in SHEET.splitlines()]
+PLAYERS = [Known(*row[at : at + 3], frozenset({float(row[at + 3])})) for row in ROWS[2:] for at in (1, 6)]
+ROSTER = Roster(PLAYERS, frozenset({1}))
+
+
+def read(text, roster=ROSTER):
+    """A `?` marks a doubtful cell, and `_` an empty one."""
+    rows = [
+        [Cell(text=word.strip("?_"), confidence=0.4 if "?" in word else 1) for word in line.split()]
+        for line in text.splitlines()
+    ]
+    (table,), review = read_alone(Reading(rows=rows), "a.jpg", lambda _: roster)
+    return table, review.cells
+
+
+RIGHT = read(SHEET)[0].printed()["games"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "seen"),
+    [
+        ("孙昊泽", "孙吴泽?"),
+        ("肖皓宇", "肖皓字"),
+        ("周轩", "同车干?"),
+        ("17", "11?"),
+        ("3 罗航", "9? 罗航"),
+        ("小飞棋社", "小乙棋杜?"),
+        ("青松棋院 2 2:0", "青松棋院 7? 2:0"),
+        ("小飞棋社 0", "小飞棋社 _"),
+        ("\n3 12", "\n8? 12"),
+        ("\n4 5", "\n9? 5"),
+    ],
+)
+def test_a_cell_is_mended_when_the_others_agree(printed, seen):
+    table, doubts = read(SHEET.replace(printed, seen))
+    assert (table.printed()["games"], doubts) == (RIGHT, [])
+    (note,) = table.warnings
+    assert "改为" in note
+
+
+@pytest.mark.parametrize(
+    ("printed", "seen", "reason"),
+    [
+        ("周轩", "李明", "5 号是周轩"),
+        ("孙昊泽", "孙昊然?", "12 号是孙昊泽"),
+        ("3 罗航", "8? 罗航", "不止一次"),
+        ("17 肖皓宇", "3 肖皓字?", "3 号是罗航"),
+        ("17", "77", "对不上"),
+        ("5 周轩", "9? 同车?", "对不上"),
+        ("3 罗航 青松棋院", "9? 罗航 口口?", "对不上"),
+        ("5 周轩 市少年宫 0", "17 肖皓宇 青松棋院 2", "不止一次"),
+        ("小飞棋社 0", "小飞棋社 8", "积分应是 0"),
+        ("2:0", "0:2?", "成绩看不清"),
+        ("\n4 5", "\n5 5", "漏了一行"),
+        ("17 肖皓宇", "_ 肖皓宇", "没有读入"),
+        ("11 高皓妍 星位围棋 2", "_ _ _ _", "是否轮空"),
+        ("第2轮", "第7轮?", "标题看不清"),
+    ],
+)
+def test_otherwise_it_is_doubted(printed, seen, reason):
+    _, doubts = read(SHEET.replace(printed, seen))
+    assert any(reason in doubt.reason for doubt in doubts), doubts
+
+
+def test_with_no_roster_only_doubtful_names_are_reviewed():
+    assert read(SHEET.replace("青松棋院", "青松棋院?", 1), Roster())[1] == []
+    (doubt,) = read(SHEET.replace("周轩", "周轩?"), Roster())[1]
+    assert (doubt.row, doubt.column, doubt.text) == (5, 2, "周轩")
+
+
+@given(st.integers(2, 5), st.sampled_from([0, 1, 2, 6, 7]), st.data(), st.sampled_from(["", "?"]))
+def test_no_single_misread_changes_a_pairing_in_silence(row, column, data, mark):
+    rows = [list(each) for each in ROWS]
+    rows[row][column] = (
+        data.draw(st.sampled_from([word for each in ROWS[2:] for word in each] + ["_"])) + mark
+    )
+    table, doubts = read("\n".join(map(" ".join, rows)))
+    assert doubts or table.printed()["games"] == RIGHT

@@ -1,0 +1,120 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from shoutan_common.errors import InvalidInput, TooLarge
+from shoutan_extract.photos import read_alone
+from shoutan_ocr import NoTableSeen
+from shoutan_ocr.local import read_table, read_text
+from shoutan_testing.client import SAMPLES
+from shoutan_testing.drawn import FONTS, draw
+from shoutan_testing.drawn.sheets import NO_FONTS
+
+PHOTO, SCREENSHOT = SAMPLES / "pairings/photo.jpg", SAMPLES / "pairings/screenshot.png"
+GAMES = json.loads((SAMPLES / "pairings/screenshot.png.expected.json").read_bytes())["tables"][0]["games"]
+needs_fonts = pytest.mark.skipif(not FONTS, reason=NO_FONTS)
+
+
+def saved(picture, kind="PNG", **options):
+    picture.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def first_boards():
+    """The screenshot's title, header and three boards."""
+    return Image.open(SCREENSHOT).convert("RGB").crop((0, 0, 1_225, 313))
+
+
+def games_in(content):
+    (table,), _ = read_alone(read_table(content), "a.jpg")
+    return table.printed()["games"]
+
+
+@pytest.mark.parametrize("path", [PHOTO, SCREENSHOT])
+def test_the_samples(path):
+    (table,), review = read_alone(read_table(path.read_bytes()), path.name)
+    (expected,) = json.loads(path.with_name(f"{path.name}.expected.json").read_bytes())["tables"]
+    assert table.printed() == expected | {"warnings": []}
+    assert not review.cells
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 282])
+def test_a_turned_picture_is_read_and_its_cells_are_found_again(degrees):
+    picture = first_boards()
+    turned = picture.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    reading = read_table(saved(turned, "WEBP", quality=90))
+    assert reading.texts[3][:5] == ["1", "17", "黑白间道场", "肖皓宇", "4"]
+
+    spot = Image.new("L", picture.size)
+    spot.paste(255, (425, 193, 435, 203))  # The middle of that name.
+    x, y, *_ = spot.rotate(degrees, expand=True).getbbox()
+    left, top, right, bottom = reading.rows[3][3].box
+    assert left < x / turned.width < right
+    assert top < y / turned.height < bottom
+    assert (right - left) * (bottom - top) < 0.03
+
+
+def test_dark_mode():
+    assert games_in(saved(ImageOps.invert(first_boards()))) == GAMES[:3]
+
+
+def test_a_lost_line_does_not_join_two_rows():
+    picture = first_boards()
+    ImageDraw.Draw(picture).rectangle((0, 219, 1_225, 221), "white")
+    assert games_in(saved(picture)) == GAMES[:3]
+
+
+def test_a_scanned_pdf_of_two_pages():
+    second = first_boards()
+    second.paste(Image.open(SCREENSHOT).crop((0, 310, 1_225, 448)), (0, 175))
+    content = saved(first_boards(), "PDF", save_all=True, append_images=[second], quality=95)
+    reading = read_table(content)
+    (table,), _ = read_alone(reading, "a.pdf")
+    assert [game.black.number for game in table.games] == [game["black"]["number"] for game in GAMES[:6]]
+    assert (reading.rows[0][0].page, reading.rows[-1][0].page) == (0, 1)
+
+
+@needs_fonts
+@pytest.mark.parametrize(
+    ("layout", "ruling"), [("two-level", "none"), ("mirrored", "grid"), ("flat", "level lines")]
+)
+def test_a_tilted_curled_and_shadowed_photo(layout, ruling):
+    drawn = draw(f"test-{layout}", boards=6, layout=layout, ruling=ruling, damage="hasty photo")
+    games = games_in(drawn.content)
+    assert [
+        (game["board"], game["black"]["number"], game["white"] and game["white"]["number"]) for game in games
+    ] == [(board, black.number, white and white.number) for board, black, white in drawn.truth.games]
+
+
+@needs_fonts
+def test_running_text_in_a_long_picture():
+    lines = [f"第{number}条比赛采用积分编排制" for number in range(1, 13)]
+    picture = Image.new("L", (700, 5_000), 255)
+    for index, line in enumerate(lines):
+        ImageDraw.Draw(picture).text((30, 30 + 410 * index), line, font=ImageFont.truetype(FONTS[0], 36, 2))
+    assert read_text(saved(picture)).replace(" ", "").splitlines() == lines
+
+
+@pytest.mark.parametrize("size", [(1, 1), (900, 600), (3, 9_000)])
+def test_a_picture_of_nothing(size):
+    content = saved(Image.linear_gradient("L").resize(size))
+    assert read_text(content) == ""
+    with pytest.raises(NoTableSeen):
+        read_table(content)
+
+
+def test_bad_pdfs():
+    with pytest.raises(InvalidInput, match="PDF 已损坏"):
+        read_table(b"%PDF-1.7 and no more")
+    page = Image.new("L", (9, 9))
+    with pytest.raises(TooLarge, match="最多 20 页"):
+        read_table(saved(page, "PDF", save_all=True, append_images=[page] * 20))
+
+
+def test_an_idle_worker_has_loaded_no_engine():
+    probe = "import sys, shoutan_ocr.service; print({'cv2', 'onnxruntime', 'PIL'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
