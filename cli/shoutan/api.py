@@ -21,6 +21,9 @@ class Api:
     def post(self, path: str, **options: Any) -> Any:
         return _checked(self._http.post(path, **options)).json()
 
+    def put(self, path: str, **options: Any) -> Any:
+        return _checked(self._http.put(path, **options)).json()
+
     def events(self, path: str, **options: Any) -> Iterator[tuple[str, Any]]:
         with self._http.stream("POST", path, **options) as response:
             for event in httpx2.EventSource(_checked(response)):

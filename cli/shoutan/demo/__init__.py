@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from shoutan.api import Api
+from shoutan.demo.rulebook import store_rulebook
 from shoutan_common.errors import SetupError
 
 NAME = "青岚市新春少儿围棋赛（演示）"
@@ -26,6 +27,7 @@ def load_demo(api: Api, say: Callable[[str], None]) -> str:
         _await_import(
             api, api.post("/api/admin/imports", files=upload, data={"tournament_id": tournament_id})["id"]
         )
+    store_rulebook(api, tournament_id)
     api.post(f"/api/admin/tournaments/{tournament_id}/publish")
     return QUESTION
 
