@@ -27,8 +27,8 @@ async def launched(*arguments, **settings):
             launch.stop()
 
 
-async def guest(launch):
-    client = Client(launch.url)
+async def guest(launch, client=None):
+    client = client or Client(launch.url)
     client.headers["Authorization"] = f"Bearer {(await client.ok('POST', '/api/auth/guest'))['token']}"
     return client
 

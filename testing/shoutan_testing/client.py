@@ -49,9 +49,9 @@ class Answer(list):
 
 
 class Client(httpx2.AsyncClient):
-    def __init__(self, url, token=None):
+    def __init__(self, url, token=None, verify=False):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        super().__init__(base_url=url, headers=headers, timeout=30, trust_env=False, verify=False)
+        super().__init__(base_url=url, headers=headers, timeout=30, trust_env=False, verify=verify)
 
     async def ok(self, method, path, **options):
         response = await self.request(method, path, **options)

@@ -6,6 +6,7 @@ import sys
 import time
 
 import psutil
+from dotenv import dotenv_values
 
 from shoutan_common.net import free_port
 
@@ -28,6 +29,10 @@ class Launch:
     @property
     def admin_token(self):
         return (self.home / "secrets" / "admin-token").read_text().strip()
+
+    @property
+    def addresses(self):
+        return dotenv_values(self.home / "run" / "addresses.env")
 
     def run(self, *arguments, **environment):
         return subprocess.run(

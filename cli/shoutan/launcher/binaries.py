@@ -25,8 +25,8 @@ def postgres_folder(say: Say) -> Path:
     return _cached("postgresql-18", lambda to: _from_conda(to, "postgresql 18.*", "pgvector"), say) / "bin"
 
 
-def redis_server(say: Say) -> Path:
-    return _cached("redis-8", lambda to: _from_conda(to, "redis-server 8.*"), say) / "bin" / "redis-server"
+def conda_program(name: str, say: Say) -> Path:
+    return _cached(name, lambda to: _from_conda(to, name), say) / "bin" / name
 
 
 def nats_server(say: Say) -> Path:

@@ -38,7 +38,7 @@ def start_redis(home: Home, supervisor: Supervisor, say: binaries.Say) -> str:
     port, password = free_port(), home.secret("redis-password")
     config = f"bind 127.0.0.1\nport {port}\nrequirepass {password}\n"
     config += "maxmemory 256mb\nmaxmemory-policy volatile-lru\n"
-    command = [binaries.redis_server(say), home.write("run/redis.conf", config)]
+    command = [binaries.conda_program("redis-server", say), home.write("run/redis.conf", config)]
     _start(supervisor, Program("redis", command, is_server=True, options={"cwd": home.folder("redis")}), port)
     return f"redis://:{password}@127.0.0.1:{port}"
 

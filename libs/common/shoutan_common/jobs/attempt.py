@@ -22,6 +22,8 @@ SECONDS = Histogram(
     buckets=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 500),
 )
 
+Outcome = Literal["done", "retried", "refused", "failed"]
+
 
 class Interrupted(ShoutanError):
     def __init__(self) -> None:
@@ -67,11 +69,12 @@ async def _retry_or_fail(runtime: Runtime, worker: Worker[M], job: Job[M], error
             reason = str(foreseen or "系统内部出错，请稍后再试。")
             await worker.on_failure(runtime, tx, job.message, reason)
         await rows.end(tx, job.claim, "failed", cause)
-    _note(job.claim, "failed", cause)
+    # A user's bad file is no reason to wake an operator.
+    _note(job.claim, "refused" if foreseen and foreseen.status < 500 else "failed", cause)
     return None
 
 
-def _note(claim: rows.Claim, outcome: Literal["done", "retried", "failed"], cause: str | None = None) -> None:
+def _note(claim: rows.Claim, outcome: Outcome, cause: str | None = None) -> None:
     ATTEMPTS.labels(claim.subject, outcome).inc()
     level = logging.WARNING if cause else logging.INFO
     log.log(level, "job %s", outcome, extra=claim._asdict() | {"cause": cause})

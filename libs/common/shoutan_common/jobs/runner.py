@@ -37,6 +37,11 @@ class Runner(Generic[M]):
         self._beat = worker.lease / 3
         self._tasks: set[asyncio.Task[None]] = set()
         self._held: dict[rows.Claim, Msg] = {}
+        for outcome in (
+            "failed",
+            "malformed",
+        ):  # An alert cannot see a counter's first step unless it began at 0.
+            ATTEMPTS.labels(self._route.subject, outcome)
 
     async def declare(self) -> None:
         """Create the durable consumer, or bring it up to date. The job's row counts attempts, not NATS."""
