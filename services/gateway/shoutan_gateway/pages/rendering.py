@@ -1,0 +1,46 @@
+from datetime import datetime, timedelta, timezone
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+
+from shoutan_gateway.pages.assets import GATEWAY, static_url
+
+CHINA = timezone(timedelta(hours=8))
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+
+
+def figure(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 4):.10g}"
+
+
+def moment(value: datetime) -> str:
+    local = value.astimezone(CHINA)
+    return f"{local.month}月{local.day}日 {local:%H:%M}"
+
+
+templates = Environment(
+    loader=PrefixLoader({path.parent.name: FileSystemLoader(path) for path in GATEWAY.glob("*/templates")}),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: "" if value is None else value,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals["static"] = static_url
+templates.filters |= {"figure": figure, "moment": moment}
+
+
+def render(request: Request, template: str, /, *, status_code: int = 200, **context: object) -> HTMLResponse:
+    """`parents/home.html` is the file `parents/templates/home.html`."""
+    page = templates.get_template(template).render(context, request=request)
+    return HTMLResponse(page, status_code, HEADERS)
