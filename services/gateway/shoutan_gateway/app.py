@@ -9,6 +9,7 @@ from shoutan_gateway import problems
 from shoutan_gateway.auth.early_refusal import RefuseStrangersEarly
 from shoutan_gateway.body_limit import LimitBodies
 from shoutan_gateway.observe import ObserveRequests
+from shoutan_gateway.pages.errors import with_error_pages
 
 
 def create_app(runtime: Runtime) -> FastAPI:
@@ -17,7 +18,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         version=version("shoutan"),
         docs_url=None,  # These pages load their scripts from a CDN.
         redoc_url=None,
-        exception_handlers=problems.HANDLERS,
+        exception_handlers=with_error_pages(problems.HANDLERS),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.runtime = runtime
