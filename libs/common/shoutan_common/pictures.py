@@ -14,9 +14,14 @@ from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MAX_PIXELS = 52_000_000  # A 50-megapixel phone camera fits.
+MAX_PIXELS = 26_000_000
+MAX_JPEG_PIXELS = 52_000_000  # JPEG can be decoded at half size, so a 50-megapixel camera fits.
 MAX_SIDE = 65_000  # The most that JPEG can hold.
-TOO_MANY_PIXELS = f"图片太大：最多 {MAX_PIXELS // 10_000} 万像素，边长不超过 {MAX_SIDE}，请缩小后再上传。"
+HALVED_FROM = 4_000  # A short side of this many pixels adds nothing legible, and takes much memory.
+TOO_MANY_PIXELS = (
+    f"图片太大：JPEG 最多 {MAX_JPEG_PIXELS // 10_000} 万像素，其他格式最多 {MAX_PIXELS // 10_000} 万，"
+    f"边长不超过 {MAX_SIDE}。请缩小后再上传。"
+)
 
 MODEL_AIM_BYTES = 256 * 1024
 MODEL_MIN_SIDE = 640  # At this size even noise is far within the 1 MB that providers take.
@@ -51,8 +56,11 @@ def open_picture(content: bytes) -> "Image":
     pi_heif.register_heif_opener()
     try:
         picture: Image.Image = Image.open(io.BytesIO(content))
-        if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_SIDE:
+        limit = MAX_JPEG_PIXELS if picture_type(content) == "image/jpeg" else MAX_PIXELS
+        if picture.width * picture.height > limit or max(picture.size) > MAX_SIDE:
             raise TooLarge(TOO_MANY_PIXELS)
+        if min(picture.size) >= HALVED_FROM:
+            picture.thumbnail((picture.width // 2, picture.height // 2), reducing_gap=1)
         ImageOps.exif_transpose(picture, in_place=True)
         picture = _in_rgb(picture)
     except Image.DecompressionBombError:

@@ -40,7 +40,7 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
     if darkest > BLANK:
         return []
     ink = _without_specks(smooth < 0.4 * darkest + 0.6 * 255, size)
-    bands = runs(ink.any(axis=1))
+    bands = runs(ink.sum(axis=1) > 0)
     if not bands:
         return []
     if len(bands) == 2 and max(ink.any(axis=0).sum(), *(end - start for start, end in bands)) < 0.38 * size:
@@ -78,4 +78,4 @@ def _without_specks(ink: Array, size: float) -> Array:
     sliver = (at_side & (width < 0.15 * size)) | (at_end & (height < 0.15 * size))
     keep: Array = (area > 0.008 * size**2) & ~sliver
     keep[0] = False
-    return np.asarray(keep[labels])
+    return keep.take(labels.astype(np.intp))

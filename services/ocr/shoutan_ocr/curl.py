@@ -31,9 +31,11 @@ def find_sag(ink: Array, text_height: float) -> Array:
 
 
 def uncurl(image: Array, sag: Array) -> Array:
-    ys, xs = np.indices(image.shape, np.float32)
-    ys += sag[0] + (sag[1] - sag[0]) * ys / len(image)
-    return cv2.remap(image, xs, ys, cv2.INTER_CUBIC, borderValue=(255,))
+    places: Array = np.indices(image.shape, np.float32)
+    ys, xs = places
+    ys *= 1 + (sag[1] - sag[0]) / len(image)
+    ys += sag[0]
+    return np.asarray(cv2.remap(image, xs, ys, cv2.INTER_CUBIC, borderValue=(255,)))
 
 
 def _best_fit(profile: Array, rows: Array, last: Array, text_height: float) -> Array:

@@ -8,6 +8,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -19,7 +20,8 @@ from shoutan_ocr.geometry import Array, Rect
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
 MAX_LINE_WIDTH = 3_200
-TILE, TILE_OVERLAP = 1_280, 96  # The detector's memory grows with its input.
+# The detector's memory grows with its input, so it is given overlapping bands.
+DETECTED_PIXELS, MAX_DETECTED_WIDTH, OVERLAP = 640_000, 2_000, 48
 
 
 class OcrSettings(EnvironmentSettings):
@@ -32,7 +34,7 @@ class Engine:
         from rapidocr import RapidOCR
 
         cv2.setNumThreads(1)
-        models = RapidOCR(
+        models: Any = RapidOCR(
             params={
                 "Global.log_level": "error",
                 "Det.limit_type": "max",
@@ -48,16 +50,17 @@ class Engine:
 
     def find_text(self, image: Array, scale: float) -> list[Rect]:
         """The boxes of text, looked for at `scale` times the image's size."""
+        scale = min(scale, MAX_DETECTED_WIDTH / image.shape[1])
         small = resized(image, scale)
-        found = []
-        for top in range(0, len(small), TILE):
-            for left in range(0, small.shape[1], TILE):
-                own = Rect(left, top, left + TILE, top + TILE)
-                seen = own.grown(TILE_OVERLAP, TILE_OVERLAP)
-                boxes = self._detect(cv2.cvtColor(_padded(seen.cut(small)), cv2.COLOR_GRAY2BGR)).boxes
-                for box in () if boxes is None else boxes + np.maximum(seen[:2], 0):
-                    if own.contains(Rect.holding(box)):
-                        found.append(Rect.holding(box / scale))
+        band, found = min(DETECTED_PIXELS // small.shape[1], 2_000), []
+        for top in range(0, len(small), band):
+            start = max(top - OVERLAP, 0)
+            boxes = self._detect(
+                cv2.cvtColor(_padded(small[start : top + band + OVERLAP]), cv2.COLOR_GRAY2BGR)
+            ).boxes
+            for box in () if boxes is None else boxes + np.array([0, start]):
+                if top <= Rect.holding(box).y < top + band:
+                    found.append(Rect.holding(box / scale))
         return found
 
     def read(self, lines: Sequence[Array]) -> list[Line]:

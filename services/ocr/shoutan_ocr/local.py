@@ -16,6 +16,7 @@ from shoutan_ocr.ruled import Ruling, find_ruling
 from shoutan_ocr.sheet import Sheet, prepare
 
 MAX_CELLS = 6_000  # On one page. A round of 500 players has about 2,500.
+MIN_PROSE_LINES = 6  # Prose is passed on a line to a row, since it may be an event's regulations.
 DETECTED_HEIGHT = 18  # Running text is scaled to this many pixels for the detector.
 
 
@@ -56,6 +57,8 @@ def _layouts(sheet: Sheet, ruling: Ruling) -> Iterator[Layout]:
     yield _with_titles(sheet, ruling.tables, words)
     yield place(words, sheet.text_height, ruling.dividers)
     yield place(words, sheet.text_height)
+    if len(lines := into_lines(words, sheet.text_height)) >= MIN_PROSE_LINES:
+        yield [[Rect.around(line).grown(3, 3)] for line in lines]
 
 
 def _with_titles(sheet: Sheet, tables: list[Layout], words: list[Rect]) -> Layout:

@@ -4,6 +4,7 @@ Rules and lines of text meet at a vanishing point. The right one is that from wh
 sharpest stripes, so no edge of the paper and no ruled grid need be seen.
 """
 
+from functools import partial
 from itertools import product
 
 import cv2
@@ -40,7 +41,8 @@ def straighten(image: Array) -> tuple[Array, Array]:
 def _levelling(points: Array, size: int) -> Array:
     x, y = points.T / size
 
-    def sharpness(slope: float, convergence: float, stripes: float) -> float:
+    def sharpness(stripes: float, view: tuple[float, float]) -> float:
+        slope, convergence = view
         heights = (y - slope * x) / (1 + convergence * x) * stripes
         counts = np.bincount((heights - heights.min()).astype(int))
         return float(np.square(np.diff(counts, prepend=0, append=0)).sum())
@@ -50,10 +52,10 @@ def _levelling(points: Array, size: int) -> Array:
     step = 0.012
     slopes, convergences = np.arange(-MAX_SLOPE, MAX_SLOPE, step), np.linspace(-1, 1, 11) * MAX_CONVERGENCE
     for stripes in (200, 350, finest, finest):
-        slope, convergence = max(product(slopes, convergences), key=lambda pair: sharpness(*pair, stripes))
+        slope, convergence = max(product(slopes, convergences), key=partial(sharpness, stripes))
         step /= 2
         slopes, convergences = slope + np.arange(-2, 3) * step, convergence + np.arange(-2, 3) * step * 5
 
-    if sharpness(slope, convergence, finest) < 1.25 * sharpness(0, 0, finest):
+    if sharpness(finest, (slope, convergence)) < 1.25 * sharpness(finest, (0, 0)):
         return np.eye(3)  # It is straight already, and resampling would only blur it.
     return np.array([[1, 0, 0], [-slope, 1, 0], [convergence / size, 0, 1]])

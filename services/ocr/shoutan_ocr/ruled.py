@@ -52,7 +52,7 @@ def _take_rules(strokes: Array, paper: Array, size: float) -> list[Rule]:
     near, steps = np.zeros_like(strokes), np.arange(0, length + 8, 8)
     curves = [np.column_stack([steps, rule.at(steps)]).astype(np.int32) for rule in rules]
     cv2.polylines(near, curves, False, (1,), int(0.55 * size))
-    paper[cv2.dilate(strokes & near, np.ones((3, 3), np.uint8)).view(bool)] = 255
+    paper[cv2.dilate(cv2.bitwise_and(strokes, near), np.ones((3, 3), np.uint8)) > 0] = 255
     return rules
 
 

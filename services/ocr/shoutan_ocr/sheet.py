@@ -14,7 +14,8 @@ from shoutan_ocr.engine import Engine, resized
 from shoutan_ocr.geometry import Array, Rect, moved
 from shoutan_ocr.perspective import straighten
 
-WORKING_SIDE, WORKING_PIXELS = 1_900, 16_000_000  # The most for the short side, and in all.
+WORKING_SIDE, WORKING_PIXELS = 1_900, 12_000_000  # The most for the short side, and in all.
+LONGEST_SIDE = 24_000  # OpenCV warps nothing past 32,767.
 SMALLEST_SIDE = 1_400  # A picture whose long side is less is enlarged.
 GLANCE_SIDE = 608  # The short side at which the detector first looks.
 PROBES = 6
@@ -71,7 +72,12 @@ class Sheet:
 def prepare(engine: Engine, picture: Image) -> Sheet:
     grey = np.asarray(picture.convert("L"))
     enlarged = max(SMALLEST_SIDE / max(grey.shape), 1)
-    grey = resized(grey, min(enlarged, WORKING_SIDE / min(grey.shape), (WORKING_PIXELS / grey.size) ** 0.5))
+    limits = (
+        WORKING_SIDE / min(grey.shape),
+        LONGEST_SIDE / max(grey.shape),
+        (WORKING_PIXELS / grey.size) ** 0.5,
+    )
+    grey = resized(grey, min(enlarged, *limits))
     image, matrix = straighten(clean(grey))
     glance = max(GLANCE_SIDE / min(image.shape), 0.3)
     text = engine.find_text(image, min(glance, 1))

@@ -20,7 +20,7 @@ UNCONFIRMED = 0.5  # A model gives no confidence, and invents fluently.
 
 def is_unsure(reading: Reading) -> bool:
     cells = [cell for row in reading.rows for cell in row if cell.text]
-    return sum(cell.doubtful for cell in cells) > UNSURE_SHARE * len(cells)
+    return not _numbered(reading.texts) or sum(cell.doubtful for cell in cells) > UNSURE_SHARE * len(cells)
 
 
 def build_prompt(content: bytes) -> list[ChatMessage]:

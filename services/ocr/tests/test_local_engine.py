@@ -2,11 +2,13 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from shoutan_common.errors import InvalidInput, TooLarge
+from shoutan_common.pictures import open_picture, without_metadata
 from shoutan_extract.photos import read_alone
 from shoutan_ocr import NoTableSeen
 from shoutan_ocr.local import read_table, read_text
@@ -58,6 +60,14 @@ def test_a_turned_picture_is_read_and_its_cells_are_found_again(degrees):
     assert (right - left) * (bottom - top) < 0.03
 
 
+def test_a_sideways_heic_loses_its_location():
+    content = Path(__file__).with_name("sideways.heic").read_bytes()
+    assert b"at home" in content
+    assert b"at home" not in without_metadata(content)
+    assert open_picture(without_metadata(content)).size == (1_224, 312)
+    assert games_in(content) == GAMES[:3]
+
+
 def test_dark_mode():
     assert games_in(saved(ImageOps.invert(first_boards()))) == GAMES[:3]
 
@@ -97,9 +107,10 @@ def test_running_text_in_a_long_picture():
     for index, line in enumerate(lines):
         ImageDraw.Draw(picture).text((30, 30 + 410 * index), line, font=ImageFont.truetype(FONTS[0], 36, 2))
     assert read_text(saved(picture)).replace(" ", "").splitlines() == lines
+    assert ["".join(row).replace(" ", "") for row in read_table(saved(picture)).texts] == lines
 
 
-@pytest.mark.parametrize("size", [(1, 1), (900, 600), (3, 9_000)])
+@pytest.mark.parametrize("size", [(1, 1), (900, 600), (3, 9_000), (60_000, 40)])
 def test_a_picture_of_nothing(size):
     content = saved(Image.linear_gradient("L").resize(size))
     assert read_text(content) == ""

@@ -20,7 +20,7 @@ async def with_header(runtime: Runtime, job: ImportFile, reading: Reading) -> Re
     """Never its title: the next photo may be of another round."""
     if _header(reading):
         return reading
-    grids_id = col(Import.job)["grids_id"].as_string()  # type: ignore[index]
+    grids_id = col(Import.job)["grids_id"].as_string()
     earlier = select(grids_id).where(Import.tournament_id == job.tournament_id, grids_id.is_not(None))
     earlier = earlier.where(Import.id != job.import_id).order_by(col(Import.created_at).desc())
     for (stored,) in await runtime.db.rows(earlier.limit(RECENT_PHOTOS)):
