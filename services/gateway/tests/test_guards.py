@@ -61,5 +61,8 @@ async def test_a_referee_reaches_no_other_tournament_and_nothing_of_the_admins(s
     referee = await system.client(invitation["token"])
 
     assert await let_in(referee, naming(operations, admin_only.dependency), [403], tournament_id=ours) == {}
-    by_tournament = [o for o in naming(operations, any_staff) if "{tournament_id}" in o[1]]
-    assert await let_in(referee, by_tournament, [403], tournament_id=theirs) == {}
+    upload = await admin.ok(
+        "POST", "/api/admin/imports", files={"file": ("a.csv", b"1,2")}, data={"tournament_id": theirs}
+    )
+    scoped = [o for o in naming(operations, any_staff) if re.search("{(tournament|import)_id}", o[1])]
+    assert await let_in(referee, scoped, [403], tournament_id=theirs, import_id=upload["id"]) == {}
