@@ -1,4 +1,4 @@
-"""How long a 500-board sheet takes from the start of its upload until a parent's question is answered from it."""
+"""A 500-board sheet, from the start of its upload until a parent's question is answered from it."""
 
 import asyncio
 import io
