@@ -49,8 +49,9 @@ async def test_with_a_model_its_words_stream_and_are_paid_for_once(system, model
     entries = [(entry["amount"], entry["turn_id"]) for entry in (await eventually(charged))["entries"]]
     assert entries == [(-2, answer[0].data["id"]), (100, None)]
     assert (await eventually(lambda: runtime.db.find(CostRecord))).completion_tokens == 500
-    traces = {row.trace_id for row in await runtime.db.find_all(JobRow, JobRow.subject != "jobs.import")}
-    assert len(traces) == 1
+    subjects = ("jobs.chat", "events.token_cost", "events.turn_ended")
+    jobs = await runtime.db.find_all(JobRow, JobRow.subject.in_(subjects))
+    assert (len(jobs), len({job.trace_id for job in jobs})) == (3, 1)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
-from shoutan_chat.turn import answer_turn, fail_turn
+from shoutan_chat.turn import answer_turn
 from shoutan_common.jobs import Worker
 from shoutan_common.llm.agents import CHAT
 from shoutan_common.messages.chat import AnswerTurn
 from shoutan_common.service import Service
+from shoutan_common.turns import fail_turn
 
 service = Service(
     "chat",

@@ -38,12 +38,12 @@ async def load_turn(db: Queries, turn_id: UUID) -> OpenTurn:
     return OpenTurn(**row._mapping)
 
 
-async def save_answer(db: Queries, turn_id: UUID, cards: Sequence[Card], answer: str) -> None:
+async def save_answer(
+    db: Queries, turn_id: UUID, cards: Sequence[Card], answer: str, transcript: bytes
+) -> None:
     stored = [card.model_dump(mode="json") for card in cards]
     await db.execute(
-        update(Turn).where(col(Turn.id) == turn_id).values(status="done", cards=stored, answer=answer)
+        update(Turn)
+        .where(col(Turn.id) == turn_id)
+        .values(status="done", cards=stored, answer=answer, transcript=transcript)
     )
-
-
-async def mark_failed(db: Queries, turn_id: UUID) -> None:
-    await db.execute(update(Turn).where(col(Turn.id) == turn_id).values(status="failed"))

@@ -5,12 +5,12 @@ from shoutan_chat.facts import PlayerCard, find_cards
 from shoutan_chat.prompt import build_prompt
 from shoutan_chat.sentences import plain_answer
 from shoutan_common.bus.answers import AnswerWriter
-from shoutan_common.db import Transaction
+from shoutan_common.coins import charge_turn
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import CHAT
 from shoutan_common.llm.errors import ModelError
-from shoutan_common.messages.answers import Done, Failed
-from shoutan_common.messages.billing import Account, TurnEnded
+from shoutan_common.messages.answers import Done
+from shoutan_common.messages.billing import Account
 from shoutan_common.messages.chat import AnswerTurn
 from shoutan_common.runtime import Runtime
 
@@ -25,16 +25,8 @@ async def answer_turn(runtime: Runtime, job: Job[AnswerTurn]) -> None:
     done = await _put_into_words(runtime, turn, cards, answer)
 
     async with job.finish() as tx:
-        await store.save_answer(tx, turn.id, cards, answer.text)
-        if done.coins:
-            await runtime.send(tx, TurnEnded(id=turn.id, user_id=turn.user_id, coins=done.coins))
-    await answer.send(done)
-
-
-async def fail_turn(runtime: Runtime, tx: Transaction, message: AnswerTurn, reason: str) -> None:
-    await store.mark_failed(tx, message.id)
-    answer = await AnswerWriter.take_over(runtime.bus, message.id)
-    await tx.after_commit(lambda: answer.send(Failed(message=reason)))
+        done.coins = await charge_turn(runtime, tx, turn.user_id, turn.id, done.coins)
+        await store.save_answer(tx, turn.id, cards, answer.text, await answer.end(tx, done))
 
 
 async def _put_into_words(

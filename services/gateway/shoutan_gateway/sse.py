@@ -29,9 +29,10 @@ class AnswerResponse(StreamingResponse):
         self, opening: AnswerEvent, reader: AnswerReader, transcript: Transcript, after: int | None = None
     ) -> None:
         """Without `after`, the turn is new and `reader` has heard all of it."""
-        super().__init__(self._frames(opening, after), headers=HEADERS)
+        super().__init__(self._frames(opening), headers=HEADERS)
         self._reader = reader
         self._transcript = transcript
+        self._after = after
 
     @classmethod
     async def resume(
@@ -46,10 +47,10 @@ class AnswerResponse(StreamingResponse):
         finally:
             await self._reader.close()
 
-    async def _frames(self, opening: AnswerEvent, after: int | None) -> AsyncIterator[bytes]:
-        if not after:
+    async def _frames(self, opening: AnswerEvent) -> AsyncIterator[bytes]:
+        if not self._after:
             yield frame(OPENING_ID, opening)
-        seen, behind = after or OPENING_ID, after is not None
+        seen, behind = self._after or OPENING_ID, self._after is not None
         while True:
             frames = [] if behind else await self._reader.next_frames(HEARTBEAT_SECONDS)
             fresh = _following(frames, seen)
@@ -72,7 +73,7 @@ class AnswerResponse(StreamingResponse):
             return None
         *frames, last = frames_of(transcript)
         # If a worker and NATS died together, the ending was numbered without the frames before it.
-        ending = [last] if id_of(last) != seen else []
+        ending = [last] if id_of(last) != self._after else []
         return b"".join([data for data in frames if id_of(data) > seen] + ending)
 
 

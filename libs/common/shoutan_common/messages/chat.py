@@ -6,6 +6,8 @@ from shoutan_common.messages import Message
 class AnswerTurn(Message):
     """Answer the turn that has this id."""
 
+    paid: bool = False  # Coins are held for it, so it may call a model.
+
 
 class CompressHistory(Message):
     conversation_id: UUID

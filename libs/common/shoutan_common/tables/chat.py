@@ -36,12 +36,14 @@ class Turn(SQLModel, table=True):
 
     id: UUID = Field(default_factory=uuid4, primary_key=True)
     conversation_id: UUID = Field(foreign_key="conversations.id", ondelete="CASCADE")
-    number: int = 0  # From 1 within its conversation.
+    number: int  # From 1 within its conversation.
     question: str
     status: TurnStatus = Field(default="open", sa_type=String)
     stop_requested: bool = False
     cards: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
     answer: str = ""
+    by_model: bool = False
+    coins: int = 0
     transcript: bytes | None = None  # The stream as it was sent, once it has ended.
     rating: Literal["up", "down"] | None = Field(default=None, sa_type=String)
     comment: str | None = None

@@ -546,6 +546,8 @@ def upgrade() -> None:
         sa.Column("stop_requested", sa.Boolean(), nullable=False),
         sa.Column("cards", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("answer", sa.String(), nullable=False),
+        sa.Column("by_model", sa.Boolean(), nullable=False),
+        sa.Column("coins", sa.Integer(), nullable=False),
         sa.Column("transcript", sa.LargeBinary(), nullable=True),
         sa.Column("rating", sa.String(), nullable=True),
         sa.Column("comment", sa.String(), nullable=True),
