@@ -1,39 +1,92 @@
-from dataclasses import dataclass
-from typing import Literal
+"""Loads a tournament's view. Each process keeps it until the revision rises, so a warm read is one tiny SELECT."""
+
+import asyncio
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
+from cachetools import LRUCache
 from sqlalchemy import text
+from sqlmodel import col
 
-from shoutan_common.db import Queries
+from shoutan_common.db import Database, Queries
+from shoutan_common.errors import NotFound
+from shoutan_common.tables.tournaments import Group, Promotion, Tournament
+from shoutan_tournament.rules.event import Event
+from shoutan_tournament.rules.reconcile.record import Game, Player
+from shoutan_tournament.rules.regulations import GroupRules, Scoring
+from shoutan_tournament.views import GroupView, Round, TournamentView
 
+Play = tuple[Event, dict[int, Round]]
 
-@dataclass(frozen=True)
-class Pairing:
-    group: str
-    number: str
-    name: str
-    round: int
-    board: int | None
-    colour: Literal["black", "white"] | None  # None for a bye, or where colours are guessed at the board.
-    opponent: str | None  # None for a bye.
+NO_TOURNAMENT = "找不到这个赛事。"
 
-
-_LATEST_PAIRINGS = text("""
-    SELECT DISTINCT ON (g.name, p.number)
-           g.name AS "group", p.number, p.name, game.round, game.board, rival.name AS opponent,
-           CASE WHEN NOT game.colours_known OR game.white IS NULL THEN NULL
-                WHEN game.black = p.number THEN 'black' ELSE 'white' END AS colour
-    FROM groups g
-    JOIN players p ON p.group_id = g.id
-    JOIN games game ON game.group_id = g.id AND p.number IN (game.black, game.white)
-    LEFT JOIN players rival
-           ON rival.group_id = g.id AND rival.number IN (game.black, game.white) AND rival.number <> p.number
-    WHERE g.tournament_id = :tournament_id AND strpos(:text, p.name) > 0
-    ORDER BY g.name, p.number, game.round DESC
+_REVISION = text("SELECT revision FROM tournaments WHERE id = :id AND (published OR :drafts_too)")
+# One statement, so that no game can name a player who was not read.
+_PLAY = text(f"""
+    SELECT (SELECT json_agg(json_build_array({", ".join(Player._fields)}) ORDER BY length(number), number)
+            FROM players WHERE group_id = :id) AS players,
+           (SELECT json_agg(json_build_array({", ".join(Game._fields)}) ORDER BY round, board, black)
+            FROM games WHERE group_id = :id) AS games,
+           (SELECT json_agg(json_build_array(number, posted_at, incomplete) ORDER BY number)
+            FROM rounds WHERE group_id = :id) AS rounds
 """)
 
+_views: LRUCache[UUID, tuple[int, asyncio.Task[TournamentView]]] = LRUCache(64)
 
-async def latest_pairings(db: Queries, tournament_id: UUID, mentioned_in: str) -> list[Pairing]:
-    """The latest pairing of each player whose name occurs in the text."""
-    rows = await db.rows(_LATEST_PAIRINGS, {"tournament_id": tournament_id, "text": mentioned_in})
-    return [Pairing(**row._mapping) for row in rows]
+
+async def load_tournament(db: Database, tournament_id: UUID, *, drafts_too: bool = False) -> TournamentView:
+    revision = await db.value(_REVISION, {"id": tournament_id, "drafts_too": drafts_too})
+    if revision is None:
+        raise NotFound(NO_TOURNAMENT)
+    known, loading = _views.get(tournament_id, (-1, None))
+    failed = loading and loading.done() and (loading.cancelled() or loading.exception())
+    if loading is None or failed or known < revision:
+        # When a round is posted, hundreds ask at once and share one load.
+        earlier = loading.result() if loading and loading.done() and not failed else None
+        loading = asyncio.create_task(_load(db, tournament_id, earlier))
+        _views[tournament_id] = revision, loading
+    return loading.result() if loading.done() else await asyncio.shield(loading)
+
+
+async def load_event(db: Queries, group: Group) -> Event:
+    return (await _load_play(db, group))[0]
+
+
+async def _load(db: Database, tournament_id: UUID, earlier: TournamentView | None) -> TournamentView:
+    info = await db.find(Tournament, Tournament.id == tournament_id)
+    if info is None:
+        raise NotFound(NO_TOURNAMENT)
+    listed = await db.find_all(
+        Promotion, Promotion.tournament_id == info.id, order_by=col(Promotion.position)
+    )
+    view = TournamentView(info, listed)
+    for row in await db.find_all(Group, Group.tournament_id == info.id, order_by=col(Group.created_at)):
+        key: Any = ("play", row.id, row.revision)  # A group that has not changed is not read again.
+        view.memo[key] = play = (earlier and earlier.memo.get(key)) or await _load_play(db, row)
+        view.groups.append(GroupView(view, row, *play))
+    return view
+
+
+async def _load_play(db: Queries, group: Group) -> Play:
+    read = await db.row(_PLAY, {"id": group.id})
+    games = list(map(Game._make, read.games or ()))
+    rounds = {
+        number: Round(number, datetime.fromisoformat(posted_at), incomplete, [])
+        for number, posted_at, incomplete in read.rounds or ()
+    }
+    for game in games:
+        rounds[game.round].games.append(game)
+    event = Event(
+        players=list(map(Player._make, read.players or ())),
+        games=games,
+        rules=GroupRules.model_validate(group.model_dump(include=set(GroupRules.model_fields))),
+        sheet_scoring=Scoring.model_validate(group.sheet_scoring or {}),
+        incomplete_rounds={each.number for each in rounds.values() if each.incomplete},
+        published_round=group.published_round,
+    )
+    return event, rounds
+
+
+async def latest_pairings(*_: object) -> list[Any]:
+    raise NotImplementedError
