@@ -31,7 +31,7 @@ export class Turn {
   }
 
   done({ coins, stopped, ai_label }) {
-    const cost = coins ? `用了 ${coins} 枚棋币` : "免费";
+    const cost = coins ? `用了 ${coins} 金币` : "免费";
     const label = ai_label ? h("span", { class: "badge" }, ai_label) : "";
     this.foot.replaceChildren(label, h("span", {}, stopped ? `已停止 · ${cost}` : cost));
   }
@@ -42,8 +42,8 @@ export class Turn {
 }
 
 /**
- * `request(question)` gives { path, body, headers } for a new turn. `eventsPath` and `stopPath` take the data of
- * the stream's first event. `Turn` is a subclass that shows further events.
+ * `request(question, key)` gives { path, body, headers } for a new turn; a retry has the same key. `eventsPath`
+ * and `stopPath` take the data of the stream's first event. `Turn` is a subclass that shows further events.
  */
 export class Chat {
   constructor(root, options) {
@@ -79,8 +79,9 @@ export class Chat {
     return turn;
   }
 
-  ask(question, request = () => this.options.request(question)) {
-    return this.#stream(question, request);
+  ask(question, request = this.options.request) {
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    return this.#stream(question, () => request(question, key));
   }
 
   /** Takes up a turn that was still open when the page was loaded. */
