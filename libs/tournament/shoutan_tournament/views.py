@@ -97,6 +97,7 @@ class GroupView:
     ) -> None:
         self.tournament, self.event, self.rounds = tournament, event, rounds
         self.id, self.name, self.fee, self.rules = row.id, row.name, row.fee, event.rules
+        self.revision = row.revision
         self.latest_round = rounds[max(rounds)] if rounds else None
         self.promotions = [each for each in tournament.promotions if each.group_id == row.id]
         self._stored_outlook = row.outlook

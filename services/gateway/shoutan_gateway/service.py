@@ -7,6 +7,7 @@ from shoutan_common.net import listen
 from shoutan_common.runtime import Runtime
 from shoutan_common.service import Service
 from shoutan_gateway.app import create_app
+from shoutan_gateway.live.changes import relay_changes
 from shoutan_gateway.safety.startup import prepare_safety
 
 
@@ -30,4 +31,4 @@ async def serve_http(runtime: Runtime) -> None:
             server.should_exit = True
 
 
-service = Service("gateway", startup=[prepare_safety], tasks=[serve_http])
+service = Service("gateway", startup=[prepare_safety], tasks=[serve_http, relay_changes])

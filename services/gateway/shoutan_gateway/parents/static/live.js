@@ -1,0 +1,72 @@
+// Keeps a page's facts fresh. The stream tells only their version, and the page then fetches itself again.
+
+import { $, toast } from "../pages/dom.js";
+
+const SILENCE_MS = 50_000; // The version is repeated every 20 s.
+
+export async function fetchPage(url) {
+  const response = await fetch(url, { headers: { Accept: "text/html" } });
+  if (!response.ok) throw new Error(response.status);
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+export function keepFresh() {
+  let stream, watchdog, refreshing, wanted;
+
+  // A hidden tab lets go of its connection, since a browser allows a site only six.
+  function connect() {
+    stream?.close();
+    clearTimeout(watchdog);
+    if (document.hidden) return;
+    stream = new EventSource($("#live").dataset.changes);
+    stream.addEventListener("version", ({ data }) => hear(JSON.parse(data)));
+    stream.addEventListener("gone", () => location.reload());
+    stream.onerror = () => {
+      stream.close();
+      showConnected(false);
+      reconnectIn(2000 + Math.random() * 6000);
+    };
+    reconnectIn(SILENCE_MS);
+  }
+
+  function reconnectIn(ms) {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(connect, ms);
+  }
+
+  function hear({ version, spread_ms }) {
+    showConnected(true);
+    reconnectIn(SILENCE_MS);
+    wanted = version;
+    if (version !== $("#live").dataset.version) refreshing ??= setTimeout(refresh, Math.random() * spread_ms);
+  }
+
+  async function refresh() {
+    const sought = wanted;
+    try {
+      swap($("#live", await fetchPage(location.href)));
+    } catch {
+      stream.onerror();
+    }
+    refreshing = null;
+    if (wanted !== sought) hear({ version: wanted, spread_ms: 1000 });
+  }
+
+  document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
+  addEventListener("offline", () => showConnected(false));
+  connect();
+}
+
+function swap(fresh) {
+  const stale = $("#live");
+  const scrolled = $(".sheet", stale)?.scrollLeft;
+  stale.replaceWith(fresh);
+  $(".sheet", fresh)?.scrollTo(scrolled, 0);
+  if (fresh.dataset.news && fresh.dataset.news !== stale.dataset.news) toast(fresh.dataset.news);
+}
+
+function showConnected(connected) {
+  $("#connection").className = connected ? "badge good" : "badge warn";
+  $("#connection").textContent = connected ? "自动更新中" : "连接中断，内容可能不是最新的";
+}
