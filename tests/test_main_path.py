@@ -26,11 +26,13 @@ async def test_without_a_model_the_facts_are_free(system):
         (1, "turn"),
         (2, "card"),
         (3, "delta"),
-        (4, "done"),
+        (4, "timing"),
+        (5, "done"),
     ]
     [card] = answer.all("card")
     assert (card["round"], card["board"], card["colour"], card["opponent"]) == (3, 5, "black", "陈航晨")
-    assert answer.text == "吴阳宇（定段组33号）第3轮在第5台，执黑，对手是陈航晨。"
+    for words in ("第3轮（", "公布）在第5台，执黑，对手是陈航晨", "第4轮尚未公布", "未启用 AI 模型"):
+        assert words in answer.text
     assert answer[-1].data["coins"] == 0
 
 

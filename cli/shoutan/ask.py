@@ -19,9 +19,11 @@ def run_ask(question: str, tournament: str | None) -> None:
         ):
             if event == "delta":
                 print(data["text"], end="", flush=True)
+            elif event == "replace":
+                print(f"\n{data['text']}", end="", flush=True)
             elif event == "error":
                 raise ShoutanError(data["message"])
             elif event == "done":
                 print(flush=True)
-                if data["coins"]:
-                    print(f"（内容由AI生成，花费 {data['coins']} 金币）", file=sys.stderr)
+                if data["ai_label"]:
+                    print(f"（{data['ai_label']}，花费 {data['coins']} 金币）", file=sys.stderr)

@@ -1,13 +1,23 @@
+from shoutan_chat.library import library_of
+from shoutan_chat.settings import chat_settings
 from shoutan_chat.turn import answer_turn
 from shoutan_common.jobs import Worker
 from shoutan_common.llm.agents import CHAT
 from shoutan_common.messages.chat import AnswerTurn
+from shoutan_common.runtime import Runtime
 from shoutan_common.service import Service
 from shoutan_common.turns import fail_turn
+
+
+async def prepare(runtime: Runtime) -> None:
+    chat_settings(runtime)
+    await library_of(runtime).open()
+    await runtime.models.prepare(CHAT)
+
 
 service = Service(
     "chat",
     # One attempt: the parent has already seen part of the first.
     workers=[Worker(AnswerTurn, answer_turn, on_failure=fail_turn, concurrency=1_000, attempts=1)],
-    startup=[lambda runtime: runtime.models.prepare(CHAT)],
+    startup=[prepare],
 )

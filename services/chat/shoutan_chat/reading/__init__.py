@@ -1,0 +1,1 @@
+"""What a question is about, worked out by code. Nothing here does I/O."""

@@ -1,0 +1,96 @@
+"""What a question's own words name, before the conversation is taken into account."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from shoutan_chat.passages import asks_about_regulations
+from shoutan_chat.reading.names import BLANK, Name, blank, exact_names, settle_names, without
+from shoutan_chat.reading.roster import Roster, with_digits
+from shoutan_chat.reading.vocabulary import ABOUT_RULES, Topic
+from shoutan_tournament.rules.spelling import NUMERAL, name_key
+from shoutan_tournament.views import GroupView
+
+T = TypeVar("T")
+
+_COUNTING = re.compile(
+    rf"[第前]{NUMERAL}|(?:{NUMERAL}[-—~到至升])?{NUMERAL}[轮段级号台桌个位盘局场把分连次]|初段"
+)
+_NUMBER = re.compile(
+    r"(?<![\d月])0*(\d{1,4})号(?![台桌楼门线]|[上下中]午|[早晚]上|几点)|编号[是为:]?0*(\d{1,4})"
+)
+_ROUND = re.compile(r"第(\d{1,3})[轮局盘场]|(?<![\d前共了赛])(\d{1,2})轮")
+_BOARD = re.compile(r"(\d{1,4})号?[台桌]")
+_PLACE = re.compile(r"[第前](\d{1,4})(?![\d轮局盘场台桌天])")
+_GROUP = re.compile(r"(?:\d+[-升])?\d+[段级]组|(?<![a-z])[a-z]组|[甲乙丙丁]组")
+
+
+@dataclass(frozen=True)
+class Mentions:
+    text: str  # The question, in the form that the names' positions refer to.
+    rest: str  # The same, less its names and teams.
+    names: list[Name]
+    teams: list[str]
+    groups: list[GroupView]
+    unknown_groups: list[str]
+    numbers: list[str]
+    rounds: list[int]
+    boards: list[int]
+    places: list[int]
+    topics: set[Topic]
+    unexplained: bool  # It holds words that are neither everyday ones nor known names.
+
+    @property
+    def asks_for_all(self) -> bool:
+        return bool(re.search("另一|另外|两个|几个|同名|重名", self.text))
+
+    @property
+    def asks_for_last(self) -> bool:
+        return bool(re.search("最后.?名|垫底|倒数", self.text))
+
+    @cached_property
+    def about_regulations(self) -> bool:
+        return bool(ABOUT_RULES.search(self.rest)) or asks_about_regulations(self.rest)
+
+
+def read_mentions(question: str, roster: Roster) -> Mentions:
+    text = name_key(question)
+    teams, rest = _take(text, roster.teams)
+    exact = exact_names(rest, roster)
+    for name in exact:
+        rest = without(rest, name)
+    short_teams, rest = _take(rest, roster.short_teams, unless_before="市区县省杯")
+
+    _, strange = _take(rest, roster.groups)
+    names, unexplained = settle_names(text, _COUNTING.sub(blank, strange), exact, roster)
+    for name in names:
+        rest = without(rest, name)
+
+    plain = with_digits(rest)
+    # In 能升1段吗, the grade is not the group.
+    groups, ungrouped = _take(re.sub(r"[升定][上到为]?\d+[段级](?!组)", blank, plain), roster.groups)
+    return Mentions(
+        text=text,
+        rest=plain,
+        names=names,
+        teams=list(dict.fromkeys(teams + short_teams)),
+        groups=groups,
+        unknown_groups=_GROUP.findall(ungrouped),
+        numbers=["".join(number) for number in _NUMBER.findall(plain)],
+        rounds=[int("".join(number)) for number in _ROUND.findall(plain.replace("首轮", "第1轮"))],
+        boards=list(map(int, _BOARD.findall(plain))),
+        places=list(map(int, _PLACE.findall(plain))),
+        topics={topic for topic in Topic if topic.shows_in(plain)},
+        unexplained=unexplained,
+    )
+
+
+def _take(text: str, index: dict[str, list[T]], unless_before: str = "\0") -> tuple[list[T], str]:
+    """What the text holds of the index, longest first, and the text less that. 11段 does not hold 1段."""
+    found: list[T] = []
+    for key in sorted((key for key in index if key in text), key=len, reverse=True):
+        edge = r"(?<![a-z\d-])" if key[0].isascii() else ""
+        text, count = re.subn(f"{edge}{re.escape(key)}(?![{unless_before}])", BLANK * len(key), text)
+        found += index[key] if count else []
+    return list(dict.fromkeys(found)), text

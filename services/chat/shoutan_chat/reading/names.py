@@ -1,0 +1,113 @@
+"""The names in a question. A name that is not on the sheets must never pass for one that is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shoutan_chat.reading.roster import Roster
+from shoutan_chat.reading.vocabulary import PARTICLES, WORDS
+from shoutan_tournament.views import PlayerView
+
+BLANK = " "  # Stands for what has been understood, so that positions stay the same.
+MAX_GUESSES = 12  # A long text has many unknown words, and guessing is the slow part.
+
+_RUN = re.compile(r"[\u3400-\u9fff]+|[a-z]{4,}")
+
+
+@dataclass(frozen=True)
+class Name:
+    start: int
+    text: str
+    players: list[PlayerView]  # Everyone who bears it; nobody if it is unknown.
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def blank(match: re.Match[str]) -> str:
+    return BLANK * len(match[0])
+
+
+def without(text: str, name: Name) -> str:
+    return text[: name.start] + BLANK * len(name.text) + text[name.end :]
+
+
+def exact_names(text: str, roster: Roster) -> list[Name]:
+    """The longest at each place, so that a question about 沈宁远 is not also about 沈宁."""
+    names: list[Name] = []
+    for start in range(len(text)):
+        if not names or start >= names[-1].end:
+            pieces = (text[start : start + length] for length in roster.name_lengths)
+            if piece := next((piece for piece in pieces if piece in roster.names), None):
+                names.append(Name(start, piece, roster.names[piece]))
+    return names
+
+
+def settle_names(text: str, rest: str, exact: list[Name], roster: Roster) -> tuple[list[Name], bool]:
+    """Every name, and whether something unexplained is left. `rest` is `text` less all that is understood."""
+    rest = WORDS.sub(blank, rest)
+    names = []
+    for name in exact:
+        names.append(whole := _widened(name, text, PARTICLES.sub(blank, rest), roster))
+        rest = without(rest, whole)
+    for run in list(_RUN.finditer(PARTICLES.sub(blank, rest)))[:MAX_GUESSES]:
+        if rest[run.start() : run.end()] == run[0] and (guess := _guess(run, text, rest, roster)):
+            names.append(guess)
+            rest = without(rest, guess)
+    unexplained = any(len(run) > 1 for run in _RUN.findall(PARTICLES.sub(blank, rest)))
+    return sorted(names, key=lambda name: name.start), unexplained
+
+
+def _widened(name: Name, text: str, strange: str, roster: Roster) -> Name:
+    """沈宁静 and 张许川 hold a known name, but are other people."""
+    before = strange[max(name.start - 1, 0) : name.start]
+    after, beyond = strange[name.end : name.end + 1], strange[name.end + 1 : name.end + 2]
+    short, alone = len(name.text) == 2, bool(_RUN.match(after)) and not _RUN.match(beyond)
+    likely = after in roster.name_characters
+    if (likely or alone) if short else (likely and alone):
+        start, longer = name.start, text[name.start : name.end + 1]
+    elif short and before in roster.surnames:
+        start, longer = name.start - 1, text[name.start - 1 : name.end]
+    else:
+        return name
+    return Name(start, longer, roster.sounding_like(longer))
+
+
+def _guess(run: re.Match[str], text: str, rest: str, roster: Roster) -> Name | None:
+    if run[0].isascii():
+        players = roster.sounding_like(run[0])
+        return Name(run.start(), run[0], players) if players else None
+    return _homophone(run, text, rest, roster) or next(_other_names(run, text, roster), None)
+
+
+def _homophone(run: re.Match[str], text: str, rest: str, roster: Roster) -> Name | None:
+    for length in (4, 3, 2):
+        for start in range(max(run.start() - length + 1, 0), min(run.end(), run.start() + 8)):
+            piece = text[start : start + length]
+            if len(piece) < length or not _RUN.fullmatch(piece):
+                continue
+            players = roster.sounding_like(piece)
+            if length == 2:  # Many everyday words sound like a short name, so ask for more.
+                whole = (
+                    start <= run.start() and run.end() <= start + 2 and BLANK not in rest[start : start + 2]
+                )
+                players = [player for player in players if whole and set(piece) & set(player.name)]
+            if players:
+                return Name(start, piece, players)
+    return None
+
+
+def _other_names(run: re.Match[str], text: str, roster: Roster) -> Iterator[Name]:
+    """A full name that nobody here bears, or a given name on its own."""
+    word, introduced = run[0], text[: run.start()].endswith("叫")
+    for offset, character in enumerate(word[:8]):
+        start, piece = run.start() + offset, word[offset : offset + 3]
+        if piece[:2] in roster.given_names and len(word) - offset != 3:
+            yield Name(start, piece[:2], roster.given_names[piece[:2]] if offset == 0 else [])
+        if character in roster.surnames and len(piece) > 1:
+            typical = roster.name_characters.issuperset(piece[1:2]) or piece[2:] in roster.name_characters
+            if typical or word == piece:
+                yield Name(start, piece, [])
+    if introduced and len(word) <= 4:
+        yield Name(run.start(), word, [])

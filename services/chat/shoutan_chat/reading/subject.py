@@ -1,0 +1,185 @@
+"""Whom and what a question is about, given its own words and what the conversation remembers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+from pydantic import BaseModel
+
+from shoutan_chat.reading.mentions import Mentions
+from shoutan_chat.reading.roster import Roster
+from shoutan_chat.reading.vocabulary import CHILD, LINK, PERSONAL_TOPICS, PRONOUN, Topic
+from shoutan_tournament.views import GroupView, PlayerView
+
+RECENT_TURNS = 2  # For so long 他 is the player last spoken of. After that, it is the user's own child again.
+
+
+class Remembered(BaseModel):
+    group: str
+    number: str
+    name: str
+
+    @classmethod
+    def of(cls, player: PlayerView) -> Self:
+        return cls(group=player.group.name, number=player.number, name=player.name)
+
+    def find(self, roster: Roster) -> list[PlayerView]:
+        """Numbers can be dealt again when a sheet is corrected, so the name must agree."""
+        bearers = roster.bearing(self.name)
+        same = [each for each in bearers if (each.group.name, each.number) == (self.group, self.number)]
+        return same or bearers
+
+
+class Focus(BaseModel):
+    """What a conversation remembers with no model. Namesakes are all kept until one is chosen."""
+
+    child: list[Remembered] = []  # Introduced as the user's own, or else the first to be named.
+    recent: list[Remembered] = []
+    recent_turn: int = -RECENT_TURNS
+    group: str | None = None
+    topics: list[str] = []
+
+
+@dataclass
+class Subject:
+    mentions: Mentions
+    players: list[PlayerView] = field(default_factory=list)
+    unknown: dict[str, list[PlayerView]] = field(default_factory=dict)  # With whom each may be meant for.
+    groups: list[GroupView] = field(default_factory=list)
+    topics: set[Topic] = field(default_factory=set)
+    focus: Focus = field(default_factory=Focus)  # As it is after this question.
+    lacks_player: bool = False  # It points back to somebody whom the conversation does not know.
+
+    @property
+    def group_topics(self) -> set[Topic]:
+        """What is asked of whole groups: their games, their ranking or their promotion."""
+        mentions = self.mentions
+        topics = self.topics & {Topic.PROMOTION, Topic.LEADERS}
+        if self.players:
+            return topics
+        if self.unknown or mentions.teams or (self.lacks_player and not topics):
+            return set()
+        if not (mentions.groups or mentions.boards or mentions.rounds or topics):
+            return {Topic.LEADERS} if Topic.RANK in self.topics and not mentions.about_regulations else set()
+        if Topic.PROMOTION not in topics and (
+            Topic.RANK in self.topics or not (self.topics or mentions.rounds)
+        ):
+            topics.add(Topic.LEADERS)
+        if Topic.PAIRING in self.topics or (mentions.rounds and not topics):
+            topics.add(Topic.PAIRING)
+        return topics or ({Topic.LEADERS} if Topic.RESULTS in self.topics else set())
+
+
+def find_subject(mentions: Mentions, roster: Roster, focus: Focus, turn: int) -> Subject:
+    child = _recall(focus.child, roster)
+    recent = _recall(focus.recent, roster) if turn - focus.recent_turn <= RECENT_TURNS else child
+    last_group = roster.tournament.find_group(focus.group) if focus.group else None
+    subject = Subject(mentions, topics=set(mentions.topics))
+
+    _add_named(subject, roster, known=child + recent)
+    if not mentions.names and not _add_chosen_namesake(subject, recent):
+        _add_numbered(subject, roster, mentions.groups or ([last_group] if last_group else []))
+    named, introduces = list(subject.players), _introduces_child(mentions, bool(subject.players))
+    if _points_back(subject, introduces):
+        subject.players = (child if CHILD.search(mentions.text) else recent) + named
+        subject.lacks_player = not (subject.players or mentions.rounds or Topic.PROMOTION in mentions.topics)
+    subject.players = list(dict.fromkeys(subject.players))
+
+    own_groups = list(dict.fromkeys(player.group for player in subject.players))
+    subject.groups = own_groups or mentions.groups or ([last_group] if last_group else [])
+    if not subject.topics and not mentions.unexplained and mentions.text.rstrip("?").endswith("呢"):
+        subject.topics = {topic for topic in Topic if topic.name in focus.topics}  # 那1段组呢
+
+    settles_child = len(child) > 1 and bool(named) and set(named) < set(child)
+    subject.focus = _next_focus(
+        focus, subject, turn, named if introduces or settles_child or not child else None
+    )
+    return subject
+
+
+def _recall(remembered: list[Remembered], roster: Roster) -> list[PlayerView]:
+    return list(dict.fromkeys(player for each in remembered for player in each.find(roster)))
+
+
+def _add_named(subject: Subject, roster: Roster, known: list[PlayerView]) -> None:
+    for name in subject.mentions.names:
+        players = _narrowed(name.players, subject.mentions)
+        if len(players) == len(name.players) and not subject.mentions.asks_for_all:
+            players = [player for player in players if player in known] or players
+        # Namesakes all get a card. Different names that sound or end alike are only suggested.
+        if len({player.name for player in players}) == 1:
+            subject.players += players
+        else:
+            subject.unknown[name.text] = players or roster.near(name.text)
+
+
+def _add_chosen_namesake(subject: Subject, recent: list[PlayerView]) -> bool:
+    """小松围棋的那个, in reply to being asked which."""
+    if len(recent) > 1 and len({player.name for player in recent}) == 1:
+        chosen = _narrowed(recent, subject.mentions)
+        if len(chosen) < len(recent) and subject.topics <= PERSONAL_TOPICS:
+            subject.players += chosen
+    return bool(subject.players)
+
+
+def _add_numbered(subject: Subject, roster: Roster, groups: list[GroupView]) -> None:
+    is_a_date = subject.mentions.about_regulations and Topic.PROMOTION not in subject.topics  # 3号几点开始
+    if is_a_date or subject.mentions.unknown_groups:
+        return
+    for number in subject.mentions.numbers:
+        bearers = (group.players.get(number) for group in groups or roster.tournament.groups)
+        players = _narrowed([player for player in bearers if player], subject.mentions)
+        if len(players) == 1:
+            subject.players += players
+        else:
+            subject.unknown[f"{number}号"] = players
+
+
+def _narrowed(players: list[PlayerView], mentions: Mentions) -> list[PlayerView]:
+    clues: list[Callable[[PlayerView], bool]] = [
+        lambda player: player.group in mentions.groups,
+        lambda player: player.team in mentions.teams,
+        lambda player: player.number in mentions.numbers,
+    ]
+    for fits in clues:
+        players = list(filter(fits, players)) or players
+    return players
+
+
+def _introduces_child(mentions: Mentions, found_players: bool) -> bool:
+    """我家孩子叫林知远, but not 我家孩子赢过林知远吗."""
+    if not (word := CHILD.search(mentions.text)):
+        return False
+    if not mentions.names:
+        return found_players and not LINK.search(mentions.text.partition("号")[0])
+    name = mentions.names[0]
+    return not LINK.search(mentions.text[min(word.end(), name.end) : max(word.start(), name.start)])
+
+
+def _points_back(subject: Subject, introduces: bool) -> bool:
+    """Whether the question is about somebody from earlier, perhaps beside those that it names."""
+    mentions = subject.mentions
+    word = CHILD.search(mentions.text) or PRONOUN.search(mentions.text)
+    if mentions.names:
+        return bool(
+            word and not introduces and LINK.search(mentions.text, word.end(), mentions.names[0].start)
+        )
+    if subject.players or subject.unknown:
+        return False
+    if word:
+        return bool(mentions.topics) or not mentions.about_regulations
+    elsewhere = mentions.teams or mentions.groups or mentions.unknown_groups or mentions.boards
+    personal = mentions.topics <= PERSONAL_TOPICS and (mentions.topics or mentions.rounds)
+    general = mentions.about_regulations and mentions.topics.isdisjoint({Topic.PROMOTION, Topic.PAIRING})
+    return bool(personal and not (elsewhere or general or mentions.unexplained))
+
+
+def _next_focus(old: Focus, subject: Subject, turn: int, child: list[PlayerView] | None) -> Focus:
+    focus = old.model_copy(update={"topics": [topic.name for topic in subject.topics]})
+    if child is not None:
+        focus.child = [Remembered.of(player) for player in child if player.name == child[0].name]
+    if subject.players or subject.unknown:
+        focus.recent, focus.recent_turn = list(map(Remembered.of, subject.players[:10])), turn
+    if len(subject.groups) == 1:
+        focus.group = subject.groups[0].name
+    return focus

@@ -1,0 +1,78 @@
+"""What code finds before any model is called."""
+
+from collections import defaultdict
+from uuid import UUID
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shoutan_chat.facts import find_facts
+from shoutan_chat.library import Library
+from shoutan_chat.passages import PASSAGE_CHARACTERS, Passages
+from shoutan_chat.prompt import build_messages, system_prompt
+from shoutan_chat.reading.subject import Focus
+from shoutan_testing.assistant import RULEBOOK, import_demo, labelled_questions
+
+
+@pytest.fixture
+async def demo(system, runtime):
+    await system.start("gateway", "extract")
+    library = Library(runtime)
+    await library.open()
+    return await library.dossier(UUID(await import_demo(await system.admin())))
+
+
+def converse(dossier, *questions):
+    focus = Focus()
+    for number, question in enumerate(questions, 1):
+        facts = find_facts(dossier, question, focus, number)
+        focus = Focus.model_validate_json(facts.focus.model_dump_json())
+    return facts
+
+
+def test_the_labelled_questions(demo):
+    missed, wrong, count = defaultdict(list), [], defaultdict(int)
+    for question in labelled_questions():
+        facts = converse(demo, *question.earlier, question.text)
+        messages = build_messages(system_prompt(None, demo.context, ""), [], facts.for_model, question.text)
+        count[question.part] += 1
+        if not question.has_its_facts(messages):
+            missed[question.part].append(question.text)
+        if question.wrong_players([card.model_dump() for card in facts.cards]):
+            wrong.append(question.text)
+    print(dict(count), dict(missed), wrong)
+    assert wrong == []
+    assert missed["tuning"] == []
+    assert len(missed["unseen"]) <= count["unseen"] / 10
+
+
+def test_any_text_can_be_asked_and_every_name_finds_its_bearers(demo):
+    for player in demo.tournament.players:
+        cards = converse(demo, f"{player.name}下一轮对谁").cards
+        assert {card.name for card in cards if card.kind == "player"} == {player.name}
+
+    pieces = "林知远 沈宁 陈子涵 他 我家 叫 定段组 一段 第 轮 号 台 前 名 0 99 十 千 零 升 到 - 小松 静 呢 排名 c 组".split()  # noqa: SIM905
+
+    @given(
+        st.lists(
+            st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=12).map("".join), min_size=1
+        )
+    )
+    def ask(questions):
+        assert converse(demo, *questions).plain_answer
+
+    ask()
+
+
+@pytest.mark.parametrize("line_break", ["\n", ""])
+def test_a_rulebook_on_one_line_gives_the_same_passage(line_break):
+    [best] = Passages(RULEBOOK.read_text().replace("\n", line_break)).best("来晚了怎么办", 1)
+    assert best == "七、竞赛办法 （三）每方30分钟包干，超时判负。迟到满15分钟作弃权，连续两轮弃权者不再编排。"
+
+
+@given(st.text("规程。；\n一、（）a", max_size=40), st.integers(1, 30))
+def test_passages_are_short_and_lose_no_words(text, times):
+    passages = Passages(f"。{text}规。".replace("一、", "") * times).texts
+    assert all(len(passage) <= PASSAGE_CHARACTERS + 17 for passage in passages)
+    assert "".join(passages).count("规") >= (text.count("规") + 1) * times
