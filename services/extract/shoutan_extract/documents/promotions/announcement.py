@@ -1,7 +1,7 @@
 """A promotion list in prose: the model's submission and its checks, and code's reading without one."""
 
 import re
-from itertools import accumulate
+from collections.abc import Iterator
 
 from pydantic import BaseModel, Field
 
@@ -48,8 +48,7 @@ class Announcement(BaseModel):
 
 def checked(submitted: Announcement, text: str) -> Listing:
     listing, evidence, lines = Listing(), Evidence(text), text.split("\n")
-    awards = [_awards(line) for line in lines]
-    in_force: list[list[str]] = list(accumulate(awards, lambda above, here: here or above))
+    in_force = list(_awards_in_force(lines))
     unclaimed = text
     for section in submitted.sections:
         heading = _supported(section, evidence.find(section.quote) or "", listing)
@@ -81,8 +80,13 @@ def _supported(section: Section, quote: str, listing: Listing) -> Heading:
     return Heading(group or stated.group, *grades)
 
 
-def _awards(line: str) -> list[str]:
-    return [grade for part in re.split("[，,；;。]", line) if (grade := read_heading(part).to_grade)]
+def _awards_in_force(lines: list[str]) -> Iterator[list[str]]:
+    """For each line, the grades that it awards, or else those of the nearest line above that does."""
+    grades: list[str] = []
+    for line in lines:
+        headings = map(read_heading, re.split("[，,；;。]", line))
+        grades = [heading.to_grade for heading in headings if heading.to_grade] or grades
+        yield grades
 
 
 def read_prose(text: str) -> Listing:
