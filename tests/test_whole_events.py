@@ -4,12 +4,9 @@ import csv
 import json
 import random
 import re
-from collections import Counter
-from uuid import UUID
 
 import pytest
 
-from shoutan_common.tables.tournaments import GameRow, Group, Player
 from shoutan_testing.client import SAMPLES
 from shoutan_testing.played import Played, sheet_file, standings_file
 
@@ -31,26 +28,9 @@ async def import_shuffled(admin, files, seed=0):
     return tournament
 
 
-async def standings(db, tournament, after_round=99):
-    """Added up here from the stored games, so that only the import is under test."""
-    group = await db.find(Group, Group.tournament_id == UUID(tournament))
-    games = await db.find_all(GameRow, GameRow.group_id == group.id, GameRow.round <= after_round)
-    totals = Played(
-        [[(game.black, game.white, game.result) for game in games]], group.sheet_scoring["win"]
-    ).totals(1)
-    rivals = Counter()
-    for game in games:
-        if game.white:
-            rivals.update({game.black: totals[game.white], game.white: totals[game.black]})
-    return {
-        player.number: player.model_dump()
-        | {
-            "rank": player.published_rank,
-            "points": totals[player.number],
-            "opponent_points": rivals[player.number],
-        }
-        for player in await db.find_all(Player, Player.group_id == group.id)
-    }
+async def standings(admin, tournament):
+    rows = (await admin.ok("GET", f"/api/tournaments/{tournament}/standings"))["rows"]
+    return {row["number"]: row for row in rows}
 
 
 async def open_warnings(admin, tournament):
@@ -62,20 +42,19 @@ def assert_as_expected(rows, name):
     expected = json.loads((EVENT / f"{name}.expected.json").read_text())["rows"]
     assert len(rows) == len(expected)
     for row in expected:
-        del row["total_score"]  # It follows from the other two.
-        assert row.items() <= rows[row["number"]].items()
+        assert {key: rows[row["number"]][key] for key in row} == pytest.approx(row, abs=0.005)
 
 
 @pytest.mark.parametrize("seed", range(2))
-async def test_the_sample_event_in_any_order(admin, runtime, seed):
+async def test_the_sample_event_in_any_order(admin, seed):
     sheets = sorted(EVENT.glob("round*.xlsx"))
     tournament = await import_shuffled(admin, sheets, seed)
-    rows = await standings(runtime.db, tournament, after_round=6)
+    rows = await standings(admin, tournament)
     assert_as_expected(rows, "after_round6")
     assert {number for number, row in rows.items() if row["withdrawn"]} == {"12", "14"}
 
     tournament = await import_shuffled(admin, [*sheets, EVENT / "crosstable.xlsx"], seed)
-    assert_as_expected(await standings(runtime.db, tournament), "standings")
+    assert_as_expected(await standings(admin, tournament), "standings")
     assert await open_warnings(admin, tournament) == ["3号蒋皓萱和31号潘铭在第3轮和第6轮重复相遇。"]
 
 
@@ -111,28 +90,28 @@ def as_posted(played):
     return [sheet_file(sheet) for sheet in (*map(played.sheet, earlier), played.sheet(last, results=True))]
 
 
-async def points(db, tournament):
-    return {number: row["points"] for number, row in (await standings(db, tournament)).items()}
+async def points(admin, tournament):
+    return {number: row["points"] for number, row in (await standings(admin, tournament)).items()}
 
 
 @pytest.mark.parametrize("name", ["matchbp_25p", "matchbp_61p"])
-async def test_match_bps_events_give_their_totals(admin, runtime, shared, name):
+async def test_match_bps_events_give_their_totals(admin, shared, name):
     players = json.loads((shared / f"data/swiss/{name}.json").read_text())["players"]
     tournament = await import_shuffled(admin, as_posted(match_bp(players)))
-    assert await points(runtime.db, tournament) == {str(player["no"]): player["total"] for player in players}
+    assert await points(admin, tournament) == {str(player["no"]): player["total"] for player in players}
 
 
-async def test_henan_2023_gives_the_totals_of_its_games(admin, runtime, shared):
+async def test_henan_2023_gives_the_totals_of_its_games(admin, shared):
     played = henan(shared / "data/swiss/henan2023_renju_16p_7r_games.csv")
     tournament = await import_shuffled(admin, as_posted(played))
-    assert await points(runtime.db, tournament) == played.totals(7)
+    assert await points(admin, tournament) == played.totals(7)
 
 
-async def test_henan_2021_gives_its_totals_and_its_contradictions_are_reported(admin, runtime, shared):
+async def test_henan_2021_gives_its_totals_and_its_contradictions_are_reported(admin, shared):
     played = henan(shared / "data/swiss/henan2021_renju_132p_9r_games.csv")
     table = read_csv(shared / "data/swiss/henan2021_renju_132p_9r_published_points.csv")
     tournament = await import_shuffled(admin, as_posted(played))
-    assert (await points(runtime.db, tournament)).items() >= {
+    assert (await points(admin, tournament)).items() >= {
         row["no"]: float(row["points_from_games"]) for row in table
     }.items()
     [repeat] = [line for line in await open_warnings(admin, tournament) if "重复相遇" in line]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from shoutan.api import Api
 from shoutan.demo.rulebook import store_rulebook
+from shoutan.demo.rules import set_rules
 from shoutan_common.errors import SetupError
 
 NAME = "青岚市新春少儿围棋赛（演示）"
@@ -16,12 +17,15 @@ PATIENCE_SECONDS = 60
 
 def load_demo(api: Api, say: Callable[[str], None]) -> str:
     """Returns a question to try. It is published last, so a load that was cut short is finished next time."""
-    existing = next((each for each in api.get("/api/admin/tournaments") if each["name"] == NAME), None)
+    existing = next(
+        (each for each in api.get("/api/admin/tournaments", params={"q": NAME}) if each["name"] == NAME), None
+    )
     if existing and existing["published"]:
         return QUESTION
 
     say("Importing the demo tournament")
     tournament_id = (existing or api.post("/api/admin/tournaments", json={"name": NAME}))["id"]
+    set_rules(api, tournament_id)
     for sheet in sorted(SHEETS.iterdir()):
         upload = {"file": (sheet.name, sheet.read_bytes())}
         _await_import(

@@ -1,4 +1,4 @@
-"""Loads a tournament's view. Each process keeps it until the revision rises, so a warm read is one tiny SELECT."""
+"""Each process keeps a tournament's view until its revision rises, so a warm read is one tiny SELECT."""
 
 import asyncio
 from datetime import datetime
@@ -86,7 +86,3 @@ async def _load_play(db: Queries, group: Group) -> Play:
         published_round=group.published_round,
     )
     return event, rounds
-
-
-async def latest_pairings(*_: object) -> list[Any]:
-    raise NotImplementedError

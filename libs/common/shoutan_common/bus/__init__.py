@@ -60,6 +60,12 @@ class Bus:
         store = await self.jetstream.object_store(UPLOADS)
         await store.put(str(upload_id), content)
 
+    async def delete_uploads(self, *upload_ids: UUID | str) -> None:
+        store = await self.jetstream.object_store(UPLOADS)
+        for upload_id in upload_ids:
+            with suppress(NotFoundError):
+                await store.delete(str(upload_id))
+
     async def read_upload(self, upload_id: UUID) -> bytes:
         store = await self.jetstream.object_store(UPLOADS)
         try:

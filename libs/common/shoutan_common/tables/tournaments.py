@@ -1,4 +1,4 @@
-"""Whoever writes one of these tables also calls `shoutan_tournament.changes`, or readers keep the old facts."""
+"""Whoever writes these tables also calls `shoutan_tournament.changes`, or readers keep the old facts."""
 
 from datetime import date, datetime
 from typing import Any, Literal
@@ -43,12 +43,12 @@ class Group(SQLModel, table=True):
     """Written by extract and the gateway. Its rules are the fields of `GroupRules`; null is "not set"."""
 
     __tablename__ = "groups"
-    __table_args__ = (UniqueConstraint("tournament_id", "key"), UniqueConstraint("tournament_id", "name"))
+    __table_args__ = (UniqueConstraint("tournament_id", "key"),)
 
     id: UUID = Field(default_factory=uuid4, primary_key=True)
     tournament_id: UUID = Field(foreign_key="tournaments.id", ondelete="CASCADE")
     name: str
-    key: str | None = None  # The same for every spelling of the name.
+    key: str  # The same for every spelling of the name.
     fee: float | None = None  # In yuan.
     rounds: int | None = None
     scoring: dict[str, Any] | None = _json()

@@ -63,7 +63,7 @@ class Event:
 
     @cached_property
     def scored_round(self) -> int:
-        """The latest round that is mostly decided. A sheet is posted before play, so that is seldom its own."""
+        """The latest round that is mostly decided. Sheets are posted before play, so seldom the last."""
         games = [game for game in self.games if game.round == self.last_round and game.white]
         decided = 2 * sum(game.result != "unknown" for game in games) > len(games)
         return max(self.last_round - (not decided), self.published_round or 0)

@@ -24,6 +24,8 @@ def standing(player: PlayerView) -> str:
         return "还没有成绩，暂无名次。"
     index, rows = player.group.positions[player.number], standings.rows
     above, below = rows[max(index - 1, 0) : index], rows[index + 1 : index + 2]
+    label = "暂列" if standings.provisional else "官方名次为"
+    shared = any(each.rank == row.rank for each in above + below)
     parts = [
         f"第{standings.after_round}轮后积{row.points:g}分",
         f"另有{row.unknown_results}局结果未知" if row.unknown_results else "",
@@ -31,8 +33,7 @@ def standing(player: PlayerView) -> str:
         f"总得分{row.total_score:.2f}"
         if row.total_score is not None and "total_score" in standings.ranking
         else "",
-        f"{'暂列' if standings.provisional else '官方名次为'}"
-        f"{'并列' if any(each.rank == row.rank for each in above + below) else ''}第{row.rank}名（共{len(rows)}人）",
+        f"{label}{'并列' if shared else ''}第{row.rank}名（共{len(rows)}人）",
     ]
     reasons = [*(_why(each, row) for each in above), *(_why(row, each) for each in below)]
     return "".join(f"{each}。" for each in ["，".join(filter(None, parts)), *reasons] if each)

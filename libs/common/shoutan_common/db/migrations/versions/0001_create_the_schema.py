@@ -231,7 +231,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("tournament_id", sa.Uuid(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
-        sa.Column("key", sa.String(), nullable=True),
+        sa.Column("key", sa.String(), nullable=False),
         sa.Column("fee", sa.Float(), nullable=True),
         sa.Column("rounds", sa.Integer(), nullable=True),
         sa.Column("scoring", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
@@ -246,7 +246,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["tournament_id"], ["tournaments.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("tournament_id", "key"),
-        sa.UniqueConstraint("tournament_id", "name"),
     )
     op.create_table(
         "imports",
