@@ -111,7 +111,8 @@ async def test_a_strangers_upload_is_refused_before_it_is_sent(system, admin, fr
     guest = await system.guest()
     reader, writer = await asyncio.open_connection(system.settings.host, system.settings.port)
     writer.write(
-        f"POST /api/admin/imports HTTP/1.1\r\nHost: test\r\nAuthorization: {guest.headers['Authorization']}\r\n"
+        "POST /api/admin/imports HTTP/1.1\r\nHost: test\r\n"
+        f"Authorization: {guest.headers['Authorization']}\r\n"
         f"Content-Type: multipart/form-data; boundary=x\r\n{framing}\r\n\r\n".encode()
     )
     assert b" 401 " in await asyncio.wait_for(reader.readline(), 10)
