@@ -22,7 +22,7 @@ class Who(BaseModel):
     team: str | None
 
     @classmethod
-    def of(cls, player: PlayerView) -> Self:
+    def from_player(cls, player: PlayerView) -> Self:
         return cls(group=player.group.name, number=player.number, name=player.name, team=player.team)
 
 
@@ -35,7 +35,7 @@ class Game(BaseModel):
     outcome: str | None = None
 
     @classmethod
-    def of(cls, pairing: Pairing | None) -> Self:
+    def from_pairing(cls, pairing: Pairing | None) -> Self:
         if pairing is None:
             return cls()
         return cls(
@@ -87,7 +87,7 @@ def player_card(player: PlayerView, asked: set[Topic]) -> PlayerCard:
     }
     return PlayerCard(
         **vars(_member(player)),
-        results=list(map(Game.of, player.pairings)),
+        results=list(map(Game.from_pairing, player.pairings)),
         outlook=told[Topic.PROMOTION],
         text="\n".join(filter(None, [pairing, *told.values()])),
         brief="\n".join(
@@ -117,13 +117,13 @@ def team_card(team: str, players: Sequence[PlayerView]) -> TeamCard:
 def _choice(opening: str, players: Sequence[PlayerView], question: str) -> ChoiceCard:
     shown = players[:MAX_CHOICES]
     listed = "、".join(map(sentences.who, shown)) + ("等" if len(shown) < len(players) else "")
-    return ChoiceCard(text=f"{opening}：{listed}。{question}", choices=list(map(Who.of, shown)))
+    return ChoiceCard(text=f"{opening}：{listed}。{question}", choices=list(map(Who.from_player, shown)))
 
 
 def _member(player: PlayerView) -> Member:
     return Member(
-        **vars(Who.of(player)),
-        **vars(Game.of(player.latest)),
+        **vars(Who.from_player(player)),
+        **vars(Game.from_pairing(player.latest)),
         points=player.row.points if player.row else None,
         rank=player.row.rank if player.row else None,
     )
@@ -140,7 +140,8 @@ def _opponent(player: PlayerView) -> str:
     if not (player.latest and player.latest.opponent):
         return ""
     rival = _member(player.group.players[player.latest.opponent.number])
-    return f"对手{rival.name}现有{_standing(rival)}。" if _standing(rival) else ""
+    known = "，".join(filter(None, [rival.team, _standing(rival)]))
+    return f"对手{rival.name}：{known}。" if known else ""
 
 
 def _standing(member: Member) -> str:
