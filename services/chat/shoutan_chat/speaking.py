@@ -1,6 +1,7 @@
 """The facts in words: a model's where possible, and otherwise plain sentences, which are free."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,18 +81,18 @@ class Speaker:
         )
 
     async def _converse(self, run: Run, messages: Sequence[ChatMessage], tools: Sequence[Tool[Any]]) -> None:
-        async with screen_output(self.runtime, self.turn.user_id, self.turn.id, self.answer.say) as screen:
+        async def hear(text: str) -> None:
+            if not self.by_model:
+                self.by_model = True
+                self.watch.lap("first_token")
+            await screen.write(text.replace("\0", ""))
 
-            async def hear(text: str) -> None:
-                if not self.by_model:
-                    self.by_model = True
-                    self.watch.lap("first_token")
-                await screen.write(text.replace("\0", ""))
-
-            try:
+        with ExitStack() as afterwards:  # The screen checks the answer's end as its block is left.
+            async with screen_output(
+                self.runtime, self.turn.user_id, self.turn.id, self.answer.say
+            ) as screen:
+                afterwards.callback(lambda: self.watch.note("moderation", screen.seconds))
                 await run.converse(messages, tools, on_text=hear)
-            finally:
-                self.watch.note("moderation", screen.seconds)
 
     async def _speak_plainly(self, facts: Facts, why_no_more: str) -> None:
         gap = "\n\n" if self.answer.text else ""

@@ -11,6 +11,7 @@ import pytest
 
 from shoutan.services import load_service
 from shoutan_common.bus.streams import ANSWERS
+from shoutan_common.coins import HOLD_COINS
 from shoutan_common.net import free_port
 from shoutan_common.tables.billing import Hold
 from shoutan_gateway import sse
@@ -91,6 +92,18 @@ async def test_a_retried_question_is_the_same_turn(system, model):
     assert (len(model.requests), [turn["number"] for turn in await visit.turns()]) == (1, [1])
     async with visit.asking("别的问题", **key) as response:
         assert response.status_code == 409
+
+
+async def test_parallel_turns_that_cost_more_than_their_holds_all_end(system, model):
+    visit = await Visit.begin(system, welcome_coins=10_000, **model.settings)
+    model.respond = lambda body: Say("好", usage=(10_000, 4_000))
+
+    async def ask_often():
+        return [(await visit.ask())[-1] for _ in range(3)]
+
+    endings = [event for events in await asyncio.gather(*(ask_often() for _ in range(5))) for event in events]
+    assert all(event.name == "done" and event.data["coins"] > HOLD_COINS for event in endings)
+    assert [turn["number"] for turn in await visit.turns()] == list(range(1, 16))
 
 
 async def test_stopping_keeps_and_charges_what_was_said(system, model):

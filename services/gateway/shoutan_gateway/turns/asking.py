@@ -63,9 +63,10 @@ async def ask_question(runtime: Runtime, request: Request, question: Question) -
 async def _new_turn(runtime: Runtime, question: Question, turn_id: UUID) -> AnswerResponse:
     has_model = bool(endpoints_for(runtime.settings, CHAT.role))
     async with answers.listen(runtime.bus, turn_id) as reader, runtime.db.transaction() as tx:
+        # A turn that ends locks the wallet and then the conversation. The other order could deadlock.
+        paid = has_model and await place_hold(tx, question.user_id, turn_id)
         if not await tx.value(_ADD, vars(question) | {"id": turn_id}):
             raise NotFound(NO_CONVERSATION)
-        paid = has_model and await place_hold(tx, question.user_id, turn_id)
         await runtime.send(tx, AnswerTurn(id=turn_id, paid=paid))
     return AnswerResponse(TurnOpened(id=turn_id), reader, partial(transcript_of, runtime, turn_id))
 
