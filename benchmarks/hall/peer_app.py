@@ -13,12 +13,12 @@ from uuid import UUID
 from fastapi import FastAPI
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
-from shoutan_chat.library import Library
-from shoutan_chat.timing import Stopwatch
-from shoutan_chat.tools import Toolbox
 
 from benchmarks.hall import frameworks
+from shoutan_chat.library import Library
 from shoutan_chat.prompt import system_prompt
+from shoutan_chat.timing import Stopwatch
+from shoutan_chat.tools import Toolbox
 from shoutan_common.settings import Settings
 
 

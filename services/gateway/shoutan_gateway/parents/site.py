@@ -1,6 +1,7 @@
 """One tournament's pages: their addresses, what they all show, and the cache of finished ones."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Annotated
 from urllib.parse import quote
 from uuid import UUID
@@ -50,7 +51,8 @@ class Site:
 
     def show(self, page: str, group: GroupView | None = None, **context: object) -> Response:
         scope, finished = self.request.scope, _finished(self.runtime)
-        key = (scope["path"], scope["query_string"], self.tournament.revision, self.chat_open)
+        query = sha256(scope["query_string"]).digest()  # It may be long, and keys are not weighed.
+        key = (scope["path"], query, self.tournament.revision, self.chat_open)
         if (html := finished.get(key)) is None:
             html = finished[key] = self._render(page, group, context)
         return HTMLResponse(html, headers=HEADERS)

@@ -20,7 +20,7 @@ RESULTS = {
 
 _SECTION = "[一二三四五六七八九十]{1,3}、"
 _BREAK = re.compile(rf"\n|(?<=[。；： ])(?={_SECTION}|[（(][一二三四五六七八九十]{{1,3}}[）)])")
-_HEADING = re.compile(rf"{_SECTION}[^：:，。]{{1,16}}[：:]?")
+_HEADING = re.compile(rf"{_SECTION}[^：:，。]{{1,16}}(?:[：:]|$)")
 
 
 def details(info: Tournament) -> dict[str, object]:
@@ -34,10 +34,10 @@ def details(info: Tournament) -> dict[str, object]:
     return {label: value for label, value in known.items() if value}
 
 
-def paragraphs(rulebook: str) -> list[tuple[str, bool]]:
-    """Each with whether it is a heading. A rulebook may come as one long line."""
+def paragraphs(rulebook: str) -> list[tuple[str, str]]:
+    """Each as its heading, if it has one, and the rest. A rulebook may come as one long line."""
     lines = filter(None, map(str.strip, _BREAK.split(rulebook)))
-    return [(line, bool(_HEADING.fullmatch(line))) for line in lines]
+    return [(head[0], line[head.end() :]) if (head := _HEADING.match(line)) else ("", line) for line in lines]
 
 
 def suggestions(group: GroupView | None, player: PlayerView | None) -> list[str]:

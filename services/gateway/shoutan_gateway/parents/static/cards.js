@@ -10,6 +10,19 @@ const more = (href, label) => h("a", { class: "small", href }, `${label} ›`);
 const stat = (label, ...value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
 const groupUrl = (tournament, page, query) => `/t/${tournament}${page}?${new URLSearchParams(query)}`;
 
+/** The text's first line is about the latest round. A player who is not in it must not be sent to an old board. */
+function seat({ text, round, board, colour, opponent }) {
+  const [latest] = text.split("\n");
+  if (!latest.includes(`第${round}轮`)) return words(latest);
+  return h(
+    "dl",
+    { class: "stats" },
+    board && stat(`第${round}轮`, board, h("small", {}, " 台")),
+    colour && stat("先后", h("span", { class: `stone ${colour}` }), COLOURS[colour]),
+    stat(board ? "对手" : `第${round}轮`, opponent ?? "轮空"),
+  );
+}
+
 const KINDS = {
   player: (card, tournament) => [
     h(
@@ -18,14 +31,7 @@ const KINDS = {
       h("h3", {}, card.name, " ", h("small", {}, `${card.group} ${card.number}号`)),
       more(playerUrl({ tournament, ...card }), "棋手页"),
     ),
-    card.round &&
-      h(
-        "dl",
-        { class: "stats" },
-        card.board && stat(`第${card.round}轮`, card.board, h("small", {}, " 台")),
-        stat(card.board ? "对手" : `第${card.round}轮`, card.opponent ?? "轮空"),
-        card.colour && stat(COLOURS[card.colour], h("span", { class: `stone ${card.colour}` })),
-      ),
+    seat(card),
     h("details", {}, h("summary", { class: "small" }, "战绩、名次和升段形势"), words(card.text)),
   ],
 

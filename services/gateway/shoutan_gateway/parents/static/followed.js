@@ -18,6 +18,17 @@ export function showFollowed(shelf) {
   shelf.hidden = !links.length;
 }
 
+export function markFollowedRows() {
+  const identity = (address) => {
+    const url = new URL(address, location);
+    return `${decodeURIComponent(url.pathname)} ${url.searchParams.get("group")}`;
+  };
+  const ours = new Set(followed().map(playerUrl).map(identity));
+  for (const link of document.querySelectorAll("tr a")) {
+    if (ours.has(identity(link.href))) link.closest("tr").classList.add("followed");
+  }
+}
+
 export function offerFollowing(button) {
   const player = { ...button.dataset };
   const others = () => followed().filter((each) => playerUrl(each) !== playerUrl(player));

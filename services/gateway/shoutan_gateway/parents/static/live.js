@@ -10,7 +10,7 @@ export async function fetchPage(url) {
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
-export function keepFresh() {
+export function keepFresh(afterSwap) {
   let stream, watchdog, refreshing, wanted;
 
   // A hidden tab lets go of its connection, since a browser allows a site only six.
@@ -45,6 +45,7 @@ export function keepFresh() {
     const sought = wanted;
     try {
       swap($("#live", await fetchPage(location.href)));
+      afterSwap();
     } catch {
       stream.onerror();
     }

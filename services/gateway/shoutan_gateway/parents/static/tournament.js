@@ -1,7 +1,7 @@
 // What a tournament's pages gain from JavaScript. They can all be read without it.
 
 import { $ } from "../pages/dom.js";
-import { offerFollowing, showFollowed } from "./followed.js";
+import { markFollowedRows, offerFollowing, showFollowed } from "./followed.js";
 import { fetchPage, keepFresh } from "./live.js";
 
 function searchWhileTyping(form) {
@@ -20,4 +20,5 @@ function searchWhileTyping(form) {
 if ($("#find")) searchWhileTyping($("#find"));
 if ($("#follow")) offerFollowing($("#follow"));
 if ($("#followed")) addEventListener("pageshow", () => showFollowed($("#followed")));
-if ($("#live")) keepFresh();
+if ($("#live")) keepFresh(markFollowedRows);
+markFollowedRows();
