@@ -87,7 +87,7 @@ async def test_a_page_that_was_offline_says_so_and_catches_up(admin, browser):
 async def test_a_parent_asks_reloads_stops_and_sees_the_cost(admin, model, browser):
     tournament = await import_sheets(admin, [SHEETS / "dingduan-round5.csv"])
     opening = "先说**结论**：" + "他下得很稳。" * 60
-    model.script(Say(calls=[("query_rankings", {"group": "定段组"})])  , Say(opening, delay=0.2, then="stall"))
+    model.script(Say(calls=[("query_rankings", {"group": "定段组"})]), Say(opening, delay=0.2, then="stall"))
 
     page = await browser.open(f"/t/{tournament}")
     await page.get_by_role("link", name="问 AI 助手").click()
@@ -95,7 +95,7 @@ async def test_a_parent_asks_reloads_stops_and_sees_the_cost(admin, model, brows
     await ask(page, "林知远下一轮对谁")
     await expect(page.locator(".fact h3").first).to_contain_text("林知远")
     await expect(page.locator(".answer strong")).to_have_text("结论")
-    assert any("名次" in label or "排名" in label for label in await page.evaluate("labels"))
+    assert "查询名次" in await page.evaluate("labels")
 
     await page.reload()
     await expect(page.locator(".answer strong")).to_have_text("结论")

@@ -64,6 +64,26 @@ async def test_a_child_who_is_not_in_the_new_round_is_not_sent_to_the_old_board(
     assert not page.css(".seat .board")
 
 
+async def test_the_outlook_is_charted_until_the_official_list_comes(admin):
+    tournament = await admin.create_tournament()
+    promotion = {"tiers": [{"award": "定为1段", "top": 4}]}
+    rules = {"name": "A组", "rounds": 5, "scoring": {}, "ranking": ["points"], "promotion": promotion}
+    await admin.ok("PUT", f"/api/admin/tournaments/{tournament}/groups", json=rules)
+    for sheet in SHEETS[:2]:
+        await admin.upload(tournament, sheet_file(sheet))
+
+    async def chart():
+        return texts(await read(admin, f"/t/{tournament}/players/1"), ".chances span")
+
+    assert await eventually(chart) == [f"再胜{wins}局" for wins in (4, 3, 2, 1, 0)]
+
+    listed = "姓名,组别,原段级位,新段级位\n棋童1,A组,1级,1段\n".encode()
+    assert (await admin.upload(tournament, ("名单.csv", listed), kind="promotions"))["status"] == "done"
+    assert await chart() == []
+    [link] = (await read(admin, f"/t/{tournament}/promotions")).css("tbody a")
+    assert "在官方名单上" in texts(await read(admin, link.attributes["href"]), "h2 .badge")
+
+
 async def test_an_empty_tournament_says_so_on_every_page(admin):
     assert "还没有赛事" in texts(await read(admin, "/"), ".empty strong")
     tournament = await admin.create_tournament()

@@ -15,13 +15,13 @@ from shoutan_gateway.sse import HEADERS
 from shoutan_tournament.queries import load_tournament
 from shoutan_tournament.views import TournamentView
 
-router = APIRouter(tags=["tournaments"], dependencies=[public])
+router = APIRouter(include_in_schema=False, dependencies=[public])
 
 MAX_LISTENERS = 8_000
 SPREAD_MS_EACH = 2  # So that the pages come back at no more than 500 a second.
 
 
-@router.get("/api/tournaments/{tournament_id}/changes", response_class=StreamingResponse)
+@router.get("/api/tournaments/{tournament_id}/changes")
 async def changes(
     runtime: RuntimeDep, tournament_id: UUID, group_id: UUID | None = None
 ) -> StreamingResponse:

@@ -1,12 +1,10 @@
-from datetime import datetime, timedelta, timezone
-
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from shoutan_gateway.pages.assets import GATEWAY, static_url
+from shoutan_tournament.sentences import moment
 
-CHINA = timezone(timedelta(hours=8))
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -20,11 +18,6 @@ HEADERS = {
 
 def figure(value: float | None) -> str:
     return "" if value is None else f"{round(value, 4):.10g}"
-
-
-def moment(value: datetime) -> str:
-    local = value.astimezone(CHINA)
-    return f"{local.month}月{local.day}日 {local:%H:%M}"
 
 
 templates = Environment(

@@ -51,12 +51,6 @@ def suggestions(group: GroupView | None, player: PlayerView | None) -> list[str]
     return general
 
 
-def chance(estimate: float) -> str:
-    """An estimate never reads as a certainty."""
-    percent = round(estimate * 20) * 5
-    return {0: "很小", 100: "很大"}.get(percent, f"约{percent}%")
-
-
 def seat(player: PlayerView) -> str:
     """Where to go now, in a line. An open page announces it when it changes."""
     posted, latest = player.group.latest_round, player.latest
