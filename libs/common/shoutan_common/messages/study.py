@@ -69,6 +69,7 @@ class Grade(BaseModel):
     congratulation: str | None
     diagnosis: Diagnosis | None
     references: list[Reference]
+    ai_label: str | None
 
 
 class BookEntry(BaseModel):
@@ -156,7 +157,7 @@ class StudyPlan(BaseModel):
     days: list[PlanDay]
     left_over: list[str]  # Points whose review or repair did not fit.
     advice: str
-    worded_by: Literal["rules", "model"] = "rules"
+    ai_label: str | None = None  # Set when a model wrote the advice.
 
 
 class PhotoAnswer(BaseModel):
@@ -166,6 +167,8 @@ class PhotoAnswer(BaseModel):
     knowledge_points: list[str] = []
     confidence: float
     references: list[Reference] = []
+    coins: int = 0
+    ai_label: str | None = None
 
 
 class CourseReport(BaseModel):

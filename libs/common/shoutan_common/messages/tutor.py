@@ -11,6 +11,8 @@ MAX_COURSE_BYTES = 50 * 1024 * 1024
 class AnswerLearner(Message):
     """Answer the learner's question, typed or photographed, that has this id."""
 
+    paid: bool = False  # Coins are held for it.
+
 
 class GradeAttempt(Message):
     """Grade the attempt that has this id."""

@@ -19,7 +19,6 @@ class Learner(SQLModel, table=True):
     user_id: UUID = Field(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
     course_id: UUID = Field(primary_key=True, foreign_key="courses.id", ondelete="CASCADE")
     ability: float = 0
-    form: float = 0
     answers: int = 0
 
 

@@ -1,0 +1,101 @@
+"""A photographed problem: by a vision model, or else by our OCR and the text model."""
+
+import base64
+from contextlib import suppress
+
+from pydantic import BaseModel, Field
+
+from shoutan_common.bus.calls import ask
+from shoutan_common.bus.streams import UPLOADS
+from shoutan_common.llm.agents import TUTOR, TUTOR_PHOTO
+from shoutan_common.llm.errors import ModelError
+from shoutan_common.llm.run import Run
+from shoutan_common.messages import Text
+from shoutan_common.messages.ocr import RecogniseText
+from shoutan_common.messages.study import PhotoAnswer
+from shoutan_common.moderation import AI_LABEL, RiskyOutput, check_input, check_output
+from shoutan_common.runtime import Runtime
+from shoutan_tutor.chat.context import Turn, passages_for, profile_for
+from shoutan_tutor.chat.prompt import build_prompt, quoted
+from shoutan_tutor.names import Names
+
+UNSTRUCTURED_CONFIDENCE = 0.3
+
+
+class Solution(BaseModel):
+    """Hand in the solution."""
+
+    recognised_text: Text = Field(default="", description="照片里题目的原文")
+    answer: Text = Field(min_length=1)
+    steps: list[Text] = Field(default=[], description="解题步骤，每步一句")
+    knowledge_points: list[Text] = []
+    confidence: float = Field(ge=0, le=1, description="对答案的把握；看不清时要低")
+
+
+async def solve_photo(
+    runtime: Runtime, turn: Turn, photo: bytes, paid: bool
+) -> tuple[PhotoAnswer, Run | None]:
+    """Also returns the run, if there is one to pay for."""
+    if paid and (run := runtime.models.start(TUTOR_PHOTO, turn.account)):
+        url = f"data:image/jpeg;base64,{base64.b64encode(photo).decode()}"
+        parts = [
+            {"type": "image_url", "image_url": {"url": url}},
+            {"type": "text", "text": turn.question or "请解这道题。"},
+        ]
+        with suppress(ModelError):
+            return await _solve(runtime, turn, run, parts, ""), run
+
+    seen = await _recognise(runtime, turn, photo)
+    question = f"{turn.question}\n{seen}".strip()
+    if not question:
+        return PhotoAnswer(
+            recognised_text="", answer="没有认出照片里的文字，请拍清楚些再试。", confidence=0
+        ), None
+    if paid and (run := runtime.models.start(TUTOR, turn.account)):
+        with suppress(ModelError):
+            return await _solve(runtime, turn, run, question, seen), run
+    passages = await passages_for(runtime, turn, question)
+    points = Names(await profile_for(runtime, turn, passages)).mentioned_in(question)
+    answer = PhotoAnswer(
+        recognised_text=seen,
+        answer=quoted(passages),
+        knowledge_points=points,
+        confidence=0,
+        references=passages,
+    )
+    return answer, None
+
+
+async def _recognise(runtime: Runtime, turn: Turn, photo: bytes) -> str:
+    await runtime.bus.store_upload(turn.id, photo)
+    try:
+        seen = (await ask(runtime.bus, RecogniseText(upload_id=turn.id), patience=120)).text[:4_000]
+    finally:  # The only lasting copy is the one that goes with the account.
+        await (await runtime.bus.jetstream.object_store(UPLOADS)).delete(str(turn.id))
+    await check_input(runtime, turn.user_id, seen)
+    return seen
+
+
+async def _solve(runtime: Runtime, turn: Turn, run: Run, content: object, seen: str) -> PhotoAnswer:
+    passages = (
+        await passages_for(runtime, turn, f"{turn.question}\n{seen}".strip()) if turn.question or seen else []
+    )
+    profile = await profile_for(runtime, turn, passages)
+    said = await run.submit_or_say(build_prompt(profile, passages, [], content), Solution)
+    if isinstance(said, str):
+        said = Solution(answer=said.replace("\0", "").strip() or "…", confidence=UNSTRUCTURED_CONFIDENCE)
+    try:
+        await check_output(
+            runtime,
+            turn.user_id,
+            "\n".join([said.recognised_text, said.answer, *said.steps, *said.knowledge_points]),
+        )
+    except RiskyOutput as error:
+        return PhotoAnswer(recognised_text="", answer=str(error), confidence=0)
+    if not passages and said.recognised_text:
+        passages = await passages_for(runtime, turn, said.recognised_text)
+        profile = await profile_for(runtime, turn, passages)
+    names = Names(profile)
+    said.knowledge_points = list(dict.fromkeys(names.find(each) or each for each in said.knowledge_points))
+    said.recognised_text = seen or said.recognised_text
+    return PhotoAnswer(**said.model_dump(), references=passages, ai_label=AI_LABEL)

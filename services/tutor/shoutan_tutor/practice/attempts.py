@@ -1,0 +1,152 @@
+"""An answer, from its arrival to its grade; and the wrong-answer book."""
+
+from uuid import UUID, uuid5
+
+from sqlalchemy import text
+
+from shoutan_common.courses import find_course
+from shoutan_common.errors import Conflict, NotFound
+from shoutan_common.messages.billing import Account
+from shoutan_common.messages.study import BookEntry, Diagnosis, Grade, MasteryChange, MistakeBook
+from shoutan_common.messages.tutor import (
+    DiagnoseAttempt,
+    GradeAttempt,
+    ShowAttempt,
+    ShowMistakes,
+    SubmitAnswer,
+)
+from shoutan_common.moderation import AI_LABEL
+from shoutan_common.runtime import Runtime
+from shoutan_common.tables.learning import Attempt
+from shoutan_common.waiting import wait_for
+from shoutan_tutor.names import Names
+from shoutan_tutor.practice.diagnosis import diagnose
+from shoutan_tutor.practice.marking import chosen_letters, mark
+from shoutan_tutor.practice.progress import MASTERED_FROM
+from shoutan_tutor.practice.recording import lock_learner, record
+from shoutan_tutor.practice.serving import as_question, model_at_hand
+from shoutan_tutor.practice.task import Task, load_task
+from shoutan_tutor.search import find_passages
+
+PATIENCE_SECONDS = 20  # For the model. After that, the learner comes back for the grade.
+
+_TAKE_SERVING = text("""
+    UPDATE servings SET answered = true FROM servings before
+    WHERE (servings.user_id, servings.exercise_id, before.user_id, before.exercise_id)
+        = (:user_id, :exercise_id, :user_id, :exercise_id)
+    RETURNING before.id, before.answered
+""")
+_BOOK = text("""
+    SELECT e.*, name, attempt_id, answer, diagnosis, times_wrong, created_at, corrected,
+        count(*) OVER () AS total
+    FROM mistakes m JOIN attempts a ON a.id = attempt_id
+    JOIN exercises e ON e.id = m.exercise_id JOIN points p ON p.id = point_id
+    WHERE m.user_id = :user_id AND course_id = :course_id AND (:corrected_too OR NOT corrected)
+    ORDER BY created_at DESC LIMIT 20 OFFSET :offset
+""")
+
+
+async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
+    task = await load_task(runtime.db, call.user_id, call.exercise_id)
+    options = task.exercise.options
+    answer = "".join(sorted(chosen_letters(call.answer, options))) if options else call.answer
+    correct = mark(task.exercise, answer, Names(task.standings), await model_at_hand(runtime))
+
+    async with runtime.db.transaction() as tx:
+        learner = await lock_learner(tx, call.user_id, task.course_id)
+        serving = await tx.row(_TAKE_SERVING, call.model_dump())
+        # The same answer to the same serving is a retry, whether or not the client says so.
+        identity = call.request_id or f"{serving and serving.id} {answer}"
+        attempt = Attempt(
+            id=uuid5(call.user_id, f"{call.exercise_id} {identity}"),
+            user_id=call.user_id,
+            exercise_id=call.exercise_id,
+            answer=answer,
+            counts=bool(serving and not serving.answered),
+        )
+        if earlier := await tx.find(Attempt, Attempt.id == attempt.id):
+            if earlier.answer != answer:
+                raise Conflict("这个 request_id 已经用于另一个答案。")
+            attempt = earlier
+            await tx.connection.rollback()  # A late retry must not use up a newer serving.
+        elif correct is None:
+            await tx.add(attempt)
+            await runtime.send(tx, GradeAttempt(id=attempt.id))
+        else:
+            attempt.status, attempt.correct, attempt.score = "graded", correct, 100 * correct
+            attempt.diagnosis = None if correct else diagnose(task, answer).model_dump()
+            await record(tx, learner, task.course_id, task.exercise, attempt)
+
+    async def looked_at() -> Attempt | None:
+        found = await _find(runtime, call.user_id, attempt.id)
+        return found if found.status != "pending" or found.feedback else None
+
+    if attempt.status == "pending":
+        attempt = await wait_for(looked_at, PATIENCE_SECONDS) or attempt
+    return await _as_grade(runtime, task, attempt)
+
+
+async def show_attempt(runtime: Runtime, call: ShowAttempt) -> Grade:
+    async def diagnosed() -> Attempt | None:
+        found = await _find(runtime, call.user_id, call.attempt_id)
+        return found if found.diagnosis and found.diagnosis["by"] == "model" else None
+
+    attempt = await _find(runtime, call.user_id, call.attempt_id)
+    if call.diagnose and attempt.correct is False and not await diagnosed() and await model_at_hand(runtime):
+        await runtime.send(runtime.db, DiagnoseAttempt(id=attempt.id))
+        attempt = await wait_for(diagnosed, PATIENCE_SECONDS) or attempt
+    return await _as_grade(runtime, await load_task(runtime.db, call.user_id, attempt.exercise_id), attempt)
+
+
+async def show_mistakes(runtime: Runtime, call: ShowMistakes) -> MistakeBook:
+    course = await find_course(runtime.db, call.subject, call.user_id)
+    rows = await runtime.db.rows(_BOOK, call.model_dump() | {"course_id": course.id})
+    entries = [
+        BookEntry(
+            exercise=as_question(row, row.name),
+            attempt_id=row.attempt_id,
+            your_answer=row.answer,
+            answer=row.accepted[0],
+            explanation=row.explanation,
+            diagnosis=row.diagnosis,
+            times_wrong=row.times_wrong,
+            wrong_at=row.created_at,
+            corrected=row.corrected,
+        )
+        for row in rows
+    ]
+    return MistakeBook(total=rows[0].total if rows else 0, entries=entries)
+
+
+async def _find(runtime: Runtime, user_id: UUID, attempt_id: UUID) -> Attempt:
+    if attempt := await runtime.db.find(Attempt, Attempt.id == attempt_id, Attempt.user_id == user_id):
+        return attempt
+    raise NotFound("找不到这次作答。")
+
+
+async def _as_grade(runtime: Runtime, task: Task, attempt: Attempt) -> Grade:
+    before, after = attempt.mastery_before, attempt.mastery_after
+    change = None if before is None or after is None else MasteryChange(before=before, after=after)
+    crossed = change and change.before < MASTERED_FROM <= change.after
+    diagnosis, references = Diagnosis(**attempt.diagnosis) if attempt.diagnosis else None, []
+    if diagnosis:
+        topic = f"{diagnosis.knowledge_point} {task.exercise.question}"
+        references = await find_passages(runtime, task.course_id, topic, 3, Account())
+    by_model = (attempt.status == "graded" and attempt.feedback) or (diagnosis and diagnosis.by == "model")
+    return Grade(
+        attempt_id=attempt.id,
+        exercise_id=attempt.exercise_id,
+        knowledge_point=task.point,
+        status=attempt.status,
+        correct=attempt.correct,
+        score=attempt.score,
+        feedback=attempt.feedback,
+        your_answer=attempt.answer,
+        answer=task.exercise.accepted[0],
+        explanation=task.exercise.explanation,
+        mastery=change,
+        congratulation=f"恭喜，你已经掌握了“{task.point}”！" if crossed else None,
+        diagnosis=diagnosis,
+        references=references,
+        ai_label=AI_LABEL if by_model else None,
+    )

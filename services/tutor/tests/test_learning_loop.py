@@ -1,0 +1,155 @@
+import asyncio
+import io
+import zipfile
+
+import pytest
+from PIL import Image
+from sqlalchemy import text
+
+from shoutan_testing.client import Answer, eventually
+from shoutan_testing.model import Refuse, submit
+
+MANIFEST = """
+name: 算法
+points:
+  - {name: 快速排序, aliases: [快排, QuickSort], prerequisites: [递归]}
+  - {name: 递归}
+"""
+SHEET = "知识点,题型,难度,题目,A,B,答案\n" + "".join(
+    f"{point},单选,{n % 3 + 1},{point}第{n}题,甲,乙,B\n" for point in ("快排", "递归") for n in range(12)
+)
+COURSE = {
+    "course.yaml": MANIFEST,
+    "1.md": "# 快速排序\n\n选一个基准来划分。\n\n## 代价\n\n最坏是平方级。\n\n## 稳定性\n\n不稳定。",
+    "题库.csv": SHEET,
+}
+ESSAY = {
+    "course.yaml": MANIFEST,
+    "题.yaml": "- {point: 递归, kind: 简答, difficulty: 2, question: 何为递归, answer: 调用自己}",
+}
+
+
+async def upload(system, files):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as opened:
+        for name, content in files.items():
+            opened.writestr(f"课/{name}", content)
+    return await (await system.admin()).post(
+        "/api/admin/courses", files={"file": ("c.zip", archive.getvalue())}
+    )
+
+
+async def enrol(system, files, **settings):
+    await system.start("gateway", "tutor", **settings)
+    response = await upload(system, files)
+    assert response.is_success, response.text
+    return await system.guest()
+
+
+async def draw(learner, **wish):
+    return await learner.ok("GET", "/api/exercises/next", params={"subject": "算法", **wish})
+
+
+async def answer(learner, exercise, given):
+    return await learner.ok(
+        "POST", "/api/exercises/submit", json={"exercise_id": exercise["id"], "answer": given}
+    )
+
+
+async def chat(learner, **question):
+    async with learner.stream("POST", "/api/ai/chat", json=question) as response:
+        return await Answer.read(response)
+
+
+async def test_a_learner_goes_through_the_whole_loop(system):
+    learner = await enrol(system, COURSE)
+    said = await chat(learner, content="快速排序是什么", subject="算法")
+    assert [event.name for event in said] == ["session", "references", "delta", "done"]
+    assert "基准" in said.text
+    assert (await chat(learner, content="今天天气")).all("references") == [{"passages": []}]
+
+    exercise = await draw(learner, point="quick sort")
+    assert "answer" not in exercise
+    wrong = await answer(learner, exercise, "ａ")
+    assert (wrong["correct"], wrong["answer"], len(wrong["references"])) == (False, "B", 3)
+    assert wrong["mastery"]["after"] < 0.5
+    assert await answer(learner, exercise, "A") == wrong
+    assert (await learner.ok("GET", "/api/mistakes"))["entries"][0]["times_wrong"] == 1
+    assert (await (await system.guest()).get(f"/api/attempts/{wrong['attempt_id']}")).status_code == 404
+    assert (await answer(learner, exercise, "B"))["mastery"] is None
+    assert (await learner.ok("GET", "/api/mistakes"))["total"] == 0
+    assert (await learner.ok("GET", "/api/diagnosis"))["weak_points"] == ["快速排序"]
+
+    path = await learner.ok("POST", "/api/exercises/targeted", json={"subject": "算法"})
+    assert [(s["reason"], len(s["exercises"])) for s in path["steps"]] == [("probe", 1), ("weak", 2)]
+    plan = await learner.ok("POST", "/api/study-plan", json={"daily_minutes": 10})
+    assert all(day["minutes"] <= 10 for day in plan["days"])
+    assert plan["days"][0]["tasks"][0]["knowledge_point"] == "递归"
+
+    grades = [await answer(learner, await draw(learner, point="递归"), ["B"]) for _ in range(15)]
+    assert len({grade["exercise_id"] for grade in grades[:11]}) == 11
+    assert sum(bool(grade["congratulation"]) for grade in grades) == 1
+
+    before = await learner.ok("GET", "/api/mastery")
+    assert (await upload(system, COURSE | {"2.md": "# 别的\n\n新课文。"})).json()["changed"]
+    assert await learner.ok("GET", "/api/mastery") == before
+
+
+async def test_parallel_submits_lose_no_update_and_count_once(system, runtime):
+    learner = await enrol(system, COURSE)
+    exercises = [await draw(learner) for _ in range(10)]
+    await asyncio.gather(*(answer(learner, exercise, "B") for exercise in exercises * 2))
+    for table in ("learners", "skills", "points", "exercises"):
+        assert await runtime.db.value(text(f"SELECT sum(answers) FROM {table}")) == 10
+
+
+async def test_an_answer_is_graded_later_when_the_model_is_down(system, model):
+    learner = await enrol(system, ESSAY, **model.settings)
+    marks = {"score": 40, "feedback": "不全", "error_kind": "incomplete", "evidence": ["没说自己"]}
+    model.script(Refuse(503), submit(marks))
+    grade = await answer(learner, await draw(learner), "调用函数")
+    assert (grade["correct"], grade["answer"]) == (None, "调用自己")
+
+    async def graded():
+        found = await learner.ok("GET", f"/api/attempts/{grade['attempt_id']}")
+        return found["status"] == "graded" and found
+
+    later = await eventually(graded)
+    assert (later["correct"], later["diagnosis"]["by"]) == (False, "model")
+    assert later["mastery"]["after"] < 0.5
+
+
+async def test_the_model_answers_words_and_photos(system, model, runtime):
+    vision = {"vision": {"model": model.provider.model}}
+    learner = await enrol(system, COURSE, **model.settings, llm_roles=vision)
+    solved = {
+        "recognised_text": "快速排序",
+        "answer": "平方",
+        "knowledge_points": ["快排"],
+        "confidence": 0.9,
+    }
+    model.script("先划分", "因为基准", "选 B", submit(solved), "加油")
+    first = await chat(learner, content="快速排序是什么")
+    assert first.all("done")[0]["coins"] > 0
+    await chat(learner, content="为什么", session_id=first[0].data["id"])
+    assert [m["content"] for m in model.requests[1]["messages"][1:]] == ["快速排序是什么", "先划分", "为什么"]
+
+    Image.new("RGB", (2560, 1000)).save(photo := io.BytesIO(), "PNG")
+    files = {"file": ("题.png", photo.getvalue())}
+    loose, neat = [await learner.ok("POST", "/api/ai/chat/multimodal", files=files) for _ in range(2)]
+    assert (loose["answer"], loose["confidence"], neat["knowledge_points"]) == ("选 B", 0.3, ["快速排序"])
+    kept = await runtime.db.value(text("SELECT photo FROM tutor_turns WHERE photo IS NOT NULL"))
+    assert Image.open(io.BytesIO(kept)).size == (1280, 500)
+    assert (await learner.ok("POST", "/api/study-plan", json={}))["advice"] == "加油"
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"course.yaml": MANIFEST.replace("{name: 递归}", "{name: 递归, prerequisites: [快排]}")}, "成了环"),
+        ({"题库.csv": SHEET + "堆,单选,1,题,甲,乙,A\n"}, "第 26 行：知识点“堆”"),
+        ({"题库.csv": SHEET + "递归,单选,1,题,甲,乙,C\n"}, "第 26 行：答案“C”"),
+    ],
+)
+async def test_an_import_names_its_faults(system, change, named):
+    await system.start("gateway", "tutor")
+    assert named in (await upload(system, COURSE | change)).json()["detail"]
