@@ -25,6 +25,7 @@ from shoutan_testing.drawn.sheets import NO_FONTS
 
 # The engine was tuned on the first seed's pictures. Do not look at the second's, or take a new one.
 SEEDS = ("tuning", "held-out")
+MODES = ("Simulated, roster known", "Simulated, no roster")
 
 
 def stock_rapidocr():
@@ -35,39 +36,48 @@ def stock_rapidocr():
 
 
 def score(drawn):
-    """A seat is right if its group, round, board, side, number, name, team and points all are."""
-    truth = drawn.truth
+    truth, tally = drawn.truth, Counter(sheets=1, seats=len(drawn.truth.seats))
     known = [
         Known(s.number, s.name, s.team, frozenset(s.earlier_points + n for n in (0, 1, 2)))
         for s in truth.seats
     ]
-    roster = Roster(known, frozenset(range(1, truth.number)))
-    seats = {
-        (truth.group, truth.number, board, side, seat.number, seat.name)
-        + ((seat.team, seat.points) if drawn.layout != "short" else (None, None))
-        for board, *pair in truth.games
+    with suppress(InvalidInput):  # A refused sheet has no seat right.
+        reading = read_table(drawn.content)
+        tally["found"] = found(truth, (cell.text for row in reading.rows for cell in row))
+        for mode, roster in zip(
+            MODES, (Roster(known, frozenset(range(1, truth.number))), Roster()), strict=True
+        ):
+            rosters = {truth.group: roster}
+            tables, review = read_alone(
+                reading, "a.jpg", lambda table, r=rosters: r.get(table.group, Roster())
+            )
+            seats, read = true_seats(drawn), read_seats(tables)
+            tally[mode, "right"] = len(seats & read)
+            if not review.cells:
+                tally[mode, "published"], tally[mode, "silent"] = 1, max(len(seats - read), len(read - seats))
+    return tally
+
+
+def true_seats(drawn):
+    """A seat is right if its group, round, board, side, number, name, team and points all are."""
+    return {
+        (drawn.truth.group, drawn.truth.number, board, side, seat.number, seat.name)
+        + ((None, None) if drawn.layout == "short" else (seat.team, seat.points))
+        for board, *pair in drawn.truth.games
         for side, seat in enumerate(pair)
         if seat
     }
-    tally = Counter(sheets=1, seats=len(seats))
-    with suppress(InvalidInput):  # A refused sheet has no seat right.
-        reading = read_table(drawn.content)
-        tally["read"] = found(truth, (cell.text for row in reading.rows for cell in row))
-        tables, review = read_alone(
-            reading, "a.jpg", lambda t: roster if t.group == truth.group else Roster()
-        )
-        read = {
-            (table.group, table.round, game.board, side, seat.number, seat.name, seat.team, seat.prior_points)
-            for table in tables
-            if isinstance(table, Pairings)
-            for game in table.games
-            for side, seat in enumerate((game.black, game.white))
-            if seat
-        }
-        tally["right"] = len(seats & read)
-        if not review.cells:
-            tally.update(published=1, silent=max(len(seats - read), len(read - seats)))
-    return tally
+
+
+def read_seats(tables):
+    return {
+        (table.group, table.round, game.board, side, seat.number, seat.name, seat.team, seat.prior_points)
+        for table in tables
+        if isinstance(table, Pairings)
+        for game in table.games
+        for side, seat in enumerate((game.black, game.white))
+        if seat
+    }
 
 
 def found(truth, texts):
@@ -86,22 +96,29 @@ def accuracy(seeds, count, stock):
             for name in (seed, drawn.damage, "all"):
                 tallies[name].update(tally)
 
-    def row(name, t):
-        right, read, by_stock = (f"{t[key] / t['seats']:.2%}" for key in ("right", "read", "stock"))
-        return (
-            name,
-            t["sheets"],
-            t["seats"],
-            right,
-            t["silent"],
-            t["published"],
-            read,
-            by_stock if stock else "-",
-        )
+    tallies = {name: tally for name, tally in tallies.items() if tally}
 
-    header = "Simulated pictures", "Sheets", "Seats", "Seats right", "Wrong and published", "No review"
-    rows = [row(name, tally) for name, tally in tallies.items() if tally]
-    print_table((*header, "Found before mending", "Found by stock RapidOCR"), rows)
+    def share(tally, key):
+        return f"{tally[key] / tally['seats']:.2%}"
+
+    for mode in MODES:
+        header = mode, "Sheets", "Seats", "Seats right", "Wrong seats published", "Sheets needing no review"
+        rows = [
+            (
+                name,
+                t["sheets"],
+                t["seats"],
+                share(t, (mode, "right")),
+                t[mode, "silent"],
+                t[mode, "published"],
+            )
+            for name, t in tallies.items()
+        ]
+        print_table(header, rows)
+        print()
+    if stock:
+        rows = [(name, share(t, "found"), share(t, "stock")) for name, t in tallies.items()]
+        print_table(("Seats found anywhere", "Shoutan, before mending", "Stock RapidOCR"), rows)
 
 
 def median_seconds(read, content):

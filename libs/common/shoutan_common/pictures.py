@@ -14,7 +14,7 @@ from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MAX_PIXELS = 26_000_000
+MAX_PIXELS = 30_000_000
 MAX_JPEG_PIXELS = 52_000_000  # JPEG can be decoded at half size, so a 50-megapixel camera fits.
 MAX_SIDE = 65_000  # The most that JPEG can hold.
 HALVED_FROM = 4_000  # A short side of this many pixels adds nothing legible, and takes much memory.

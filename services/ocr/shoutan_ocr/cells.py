@@ -52,7 +52,7 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
         if columns.size:
             line = Rect(columns[0], start, columns[-1] + 1, end).grown(2, 2).cut(cell)
             height = max(end - start, 0.9 * size)
-            above, beside = max(round((1.4 * height - len(line)) / 2), 0), round(0.25 * height)
+            above, beside = max(round((1.4 * height - len(line)) / 2), 0), round(0.12 * height)
             line = cv2.normalize(line, np.empty_like(line), 0, 255, cv2.NORM_MINMAX)
             lines.append(np.pad(line, ((above, above), (beside, beside)), constant_values=255))
     return lines

@@ -40,7 +40,7 @@ def uncurl(image: Array, sag: Array) -> Array:
 
 def _best_fit(profile: Array, rows: Array, last: Array, text_height: float) -> Array:
     """Less than half a row from the last strip's, so that no row can be matched to its neighbour."""
-    steps = np.linspace(-0.4, 0.4, 9) * text_height
+    steps = np.linspace(-0.39, 0.39, 7) * text_height
     best = max((last + step for step in product(steps, steps)), key=lambda sag: _lifted(profile, sag) @ rows)
     alike = _lifted(profile, best) @ rows > 0.3 * np.linalg.norm(profile) * np.linalg.norm(rows)
     return best if alike else last

@@ -15,7 +15,7 @@ import numpy as np
 from pydantic import Field
 
 from shoutan_common.settings import EnvironmentSettings
-from shoutan_ocr.decoding import Decoder, Line
+from shoutan_ocr.decoding import Line, decode
 from shoutan_ocr.geometry import Array, Rect
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
@@ -33,7 +33,7 @@ class Engine:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
         from rapidocr import RapidOCR
 
-        cv2.setNumThreads(1)
+        cv2.setNumThreads(threads)
         models: Any = RapidOCR(
             params={
                 "Global.log_level": "error",
@@ -45,7 +45,7 @@ class Engine:
         )
         self._detect = models._load_det_model()
         self._recogniser = models._load_rec_model().session
-        self._decoder = Decoder(self._recogniser.get_character_list())
+        self._alphabet = ["", *self._recogniser.get_character_list(), " "]
         self._pool = ThreadPoolExecutor(threads)
 
     def find_text(self, image: Array, scale: float) -> list[Rect]:
@@ -71,7 +71,7 @@ class Engine:
         method = cv2.INTER_AREA if len(image) > LINE_HEIGHT else cv2.INTER_CUBIC
         pixels = cv2.resize(image, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 127.5 - 1
         odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0]
-        return self._decoder.decode(odds, inked=(pixels < 0.3).sum(axis=0) > 3)
+        return decode(odds, self._alphabet, inked=(pixels < 0.3).sum(axis=0) > 3)
 
 
 @cache

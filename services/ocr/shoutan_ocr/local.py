@@ -1,22 +1,20 @@
 """The local engine: from an upload's bytes to a grid or to running text, with no server and no network."""
 
-from collections.abc import Iterator
-
 from PIL.Image import Image
 
 from shoutan_common.errors import TooLarge
 from shoutan_common.messages.ocr import Cell, Reading
 from shoutan_ocr import NoTableSeen
-from shoutan_ocr.cells import Print, read_cells
+from shoutan_ocr.cells import read_cells
 from shoutan_ocr.engine import Engine, load_engine
 from shoutan_ocr.geometry import Layout, Rect
+from shoutan_ocr.layouts import layouts, lost_a_rule
 from shoutan_ocr.pages import open_pages
-from shoutan_ocr.placing import find_words, into_lines, place
-from shoutan_ocr.ruled import Ruling, find_ruling
-from shoutan_ocr.sheet import Sheet, prepare
+from shoutan_ocr.placing import into_lines
+from shoutan_ocr.ruled import find_ruling
+from shoutan_ocr.sheet import prepare
 
 MAX_CELLS = 6_000  # On one page. A round of 500 players has about 2,500.
-MIN_PROSE_LINES = 6  # Prose is passed on a line to a row, since it may be an event's regulations.
 DETECTED_HEIGHT = 18  # Running text is scaled to this many pixels for the detector.
 
 
@@ -37,9 +35,9 @@ def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
     if not sheet.text:
         return []
     ruling = find_ruling(sheet)
-    for layout in _layouts(sheet, ruling):
+    for layout in layouts(sheet, ruling):
         prints = read_cells(engine, ruling.unruled, _within_limit(layout), sheet.text_height)
-        if layout and not _lost_a_rule(layout, prints):
+        if layout and not lost_a_rule(layout, prints):
             break
 
     def cell(rect: Rect | None) -> Cell:
@@ -49,38 +47,6 @@ def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
         return Cell(text=text, confidence=confidence, box=sheet.place(rect), page=number)
 
     return [[cell(rect) for rect in row] for row in layout]
-
-
-def _layouts(sheet: Sheet, ruling: Ruling) -> Iterator[Layout]:
-    """From the one that trusts the printed lines most to the one that needs none."""
-    words = find_words(sheet, ruling.unruled)
-    yield _with_titles(sheet, ruling.tables, words)
-    yield place(words, sheet.text_height, ruling.dividers)
-    yield place(words, sheet.text_height)
-    if len(lines := into_lines(words, sheet.text_height)) >= MIN_PROSE_LINES:
-        yield [[Rect.around(line).grown(3, 3)] for line in lines]
-
-
-def _with_titles(sheet: Sheet, tables: list[Layout], words: list[Rect]) -> Layout:
-    """The tables in order, and the lines around them. Empty if rows stand outside the ruling."""
-    if not tables:
-        return []
-    size = sheet.text_height
-    frames = [Rect.around(cell for row in table for cell in row if cell) for table in tables]
-    outside = [word for word in words if not any(frame.contains(word) for frame in frames)]
-    blocks = list(zip(frames, tables, strict=True))
-    for line in into_lines(outside, size):
-        if len(line) > max(0.7 * len(tables[0][0]), 5) and max(word.width for word in line) < 8 * size:
-            return []
-        if any(box.contains(word) for word in line for box in sheet.text):
-            blocks.append((whole := Rect.around(line).grown(3, 3), [[whole]]))
-    return [row for _, rows in sorted(blocks, key=lambda block: block[0].top) for row in rows]
-
-
-def _lost_a_rule(layout: Layout, prints: dict[Rect, Print]) -> bool:
-    """A cell with a number on each of two lines is two rows."""
-    cells = (prints[cell] for row in layout for cell in row if cell)
-    return any(sum(line.text.isdigit() for line in cell.lines) > 1 for cell in cells)
 
 
 def _text_on(engine: Engine, page: Image) -> list[str]:

@@ -15,7 +15,7 @@ from shoutan_ocr.geometry import Array, Rect, moved
 
 MAX_SLOPE = 0.36  # 20 degrees.
 MAX_CONVERGENCE = 0.3  # How much nearer one side may be than the middle, over the picture's length.
-SAMPLE = 8_000
+SAMPLE = 6_000
 SWAP = np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]], float)
 
 

@@ -1,6 +1,7 @@
 """A picture, from start to finish."""
 
 import asyncio
+import ctypes
 import logging
 import os
 from collections.abc import Callable
@@ -69,7 +70,11 @@ async def _read(runtime: Runtime, request: ReadPicture, content: bytes, account:
 
 
 async def _in_background(work: Callable[[bytes], T], content: bytes) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_background, work, content)
+    try:
+        return await asyncio.get_running_loop().run_in_executor(_background, work, content)
+    finally:
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            _background.submit(trim, 0)  # glibc would keep the hundreds of MB that a picture took.
 
 
 # The engine is imported by the first picture, so that an idle worker is small.

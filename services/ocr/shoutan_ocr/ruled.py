@@ -1,5 +1,6 @@
 """Finds the cells of ruled tables."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import cv2
@@ -11,6 +12,8 @@ from shoutan_ocr.rules import Rule, find_strokes, trace
 from shoutan_ocr.sheet import Sheet
 
 MIN_ROWS, MIN_COLUMNS = 2, 3
+
+Place = tuple[int, ...]  # Row and column.
 
 
 @dataclass(frozen=True)
@@ -71,25 +74,41 @@ def _cells(rows: list[Rule], columns: list[Rule], ink: Array, size: float) -> La
         ys = np.array([row.at(steps) for row, steps in zip(rows, xs, strict=True)])
         xs = np.array([column.at(steps) for column, steps in zip(columns, ys.T, strict=True)]).T
 
-    # A missing line may only have faded. Cells are merged where print runs across it, or in a heading's row.
-    owners: dict[tuple[int, int], tuple[int, int]] = {}
-    parts: dict[tuple[int, int], list[Rect]] = {}
-    for r in range(len(rows) - 1):
-        is_open = [not column.is_drawn(ys[r, c], ys[r + 1, c]) for c, column in enumerate(columns)]
-        is_heading = sum(is_open) >= 0.4 * len(columns)
-        for c in range(len(columns) - 1):
-            left, right = map(round, xs[r : r + 2, c : c + 2].mean(axis=0))
-            top, bottom = map(round, ys[r : r + 2, c : c + 2].mean(axis=1))
-            on_left = Rect(left, top, left, bottom).grown(0.15 * size, -0.2 * size).cut(ink).any()
-            on_top = Rect(left, top, right, top).grown(-0.2 * size, 0.1 * size).cut(ink).any()
-            if c and is_open[c] and (is_heading or on_left):
-                owners[r, c] = owners[r, c - 1]
-            elif r and on_top and not rows[r].is_drawn(left, right):
-                owners[r, c] = owners[r - 1, c]
-            else:
-                owners[r, c] = r, c
-            parts.setdefault(owners[r, c], []).append(Rect(left, top, right, bottom))
+    across, down = xs[:-1] + xs[1:], ys[:, :-1] + ys[:, 1:]
+    edges = np.stack([across[:, :-1], down[:-1], across[:, 1:], down[1:]])
+    places: dict[Place, Rect] = {
+        (r, c): Rect(*(edges[:, r, c] / 2).astype(int).tolist()) for r, c in np.ndindex(edges.shape[1:])
+    }
+    parts: dict[Place, list[Rect]] = {}
+    for place, owner in _owners(places, rows, columns, ink, size).items():
+        parts.setdefault(owner, []).append(places[place])
     return [
         [Rect.around(parts[r, c]) if (r, c) in parts else None for c in range(len(columns) - 1)]
         for r in range(len(rows) - 1)
     ]
+
+
+def _owners(
+    places: dict[Place, Rect], rows: list[Rule], columns: list[Rule], ink: Array, size: float
+) -> dict[Place, Place]:
+    """A missing line may only have faded, so cells are merged where print runs across it, or in a heading."""
+    open_left = {(r, c) for (r, c), at in places.items() if c and not columns[c].is_drawn(at.top, at.bottom)}
+    gaps = Counter(r for r, _ in open_left)
+    joined_above = {
+        (r, c)
+        for (r, c), at in places.items()
+        if r
+        and not rows[r].is_drawn(at.left, at.right)
+        and at._replace(bottom=at.top).grown(-0.2 * size, 0.1 * size).cut(ink).any()
+    }
+    tall = joined_above | {(r - 1, c) for r, c in joined_above}
+
+    owners: dict[Place, Place] = {}
+    for (r, c), at in places.items():
+        crossed = at._replace(right=at.left).grown(0.15 * size, -0.2 * size).cut(ink).any()
+        in_heading = gaps[r] >= 0.4 * len(columns) and not tall & {(r, c), (r, c - 1)}
+        if (r, c) in open_left and (crossed or in_heading):
+            owners[r, c] = owners[r, c - 1]
+        else:
+            owners[r, c] = owners[r - 1, c] if (r, c) in joined_above else (r, c)
+    return owners

@@ -8,6 +8,7 @@ import numpy as np
 from shoutan_ocr.geometry import Array
 
 FAINTEST = 16  # Grey levels below the paper. A spreadsheet's own grid is about 40.
+MAX_GRAIN = 12  # What seems more is a page dense with print.
 
 
 @dataclass
@@ -32,25 +33,29 @@ class Rule:
 def find_strokes(image: Array, text_height: float) -> Array:
     """A mask of the level strokes that are too long to be part of a character."""
     smooth = cv2.blur(image, (5, 1))
-    grain = 255 - np.percentile(smooth[::4, ::4], 35)
+    grain = min(255 - float(np.percentile(smooth[::4, ::4], 35)), MAX_GRAIN)
     length, thickness = int(2 * text_height) | 1, max(int(0.4 * text_height), 7) | 1
     ridges = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, np.ones((thickness, 1), np.uint8))
+    ridges = cv2.dilate(ridges, np.ones((length // 30 + 1, 1), np.uint8))  # So that a line may slant.
     # A ridge vanishes where another line crosses it, but there it is dark.
     found = (ridges > FAINTEST + 2 * grain) | (image < 255 - 2 * (FAINTEST + 2 * grain))
-    return cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+    strokes = cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+    # Bold words in a low row leave blots, which would join the rules above and below them.
+    return cv2.morphologyEx(strokes, cv2.MORPH_TOPHAT, np.ones((thickness + length // 8, 1), np.uint8))
 
 
 def trace(mask: Array, tolerance: float) -> list[Rule]:
     """Join a mask's pieces into rules, from top to bottom."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(mask))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     rules: list[Rule] = []
     for label in sorted(range(1, count), key=lambda label: -stats[label, cv2.CC_STAT_WIDTH]):
         left, top, width, height, _ = stats[label]
         piece = labels[top : top + height, left : left + width] == label
         steps = np.arange(left, left + width)
         offsets = top + np.arange(height) @ piece / piece.sum(axis=0)
-        rule = next((rule for rule in rules if np.abs(rule.at(steps) - offsets).min() < tolerance), None)
-        if rule is None:
+        middle, offset = left + width // 2, np.median(offsets)
+        rule = min(rules, key=lambda rule: abs(float(rule.at(middle) - offset)), default=None)
+        if rule is None or np.median(np.abs(rule.at(steps) - offsets)) > tolerance:
             rules.append(rule := Rule(np.full(mask.shape[1], np.nan)))
         rule.offsets[steps] = np.where(np.isnan(rule.offsets[steps]), offsets, rule.offsets[steps])
     return sorted(rules, key=lambda rule: float(np.nanmedian(rule.offsets)))

@@ -1,7 +1,6 @@
 """A page made ready to read: clean, straight and the right way up."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -14,11 +13,11 @@ from shoutan_ocr.engine import Engine, resized
 from shoutan_ocr.geometry import Array, Rect, moved
 from shoutan_ocr.perspective import straighten
 
-WORKING_SIDE, WORKING_PIXELS = 1_900, 12_000_000  # The most for the short side, and in all.
+WORKING_SIDE, WORKING_PIXELS = 1_700, 12_000_000  # The most for the short side, and in all.
 LONGEST_SIDE = 24_000  # OpenCV warps nothing past 32,767.
 SMALLEST_SIDE = 1_400  # A picture whose long side is less is enlarged.
-GLANCE_SIDE = 608  # The short side at which the detector first looks.
-PROBES = 6
+GLANCE_SIDE = 480  # The short side at which the detector first looks.
+PROBES = 5
 
 
 @dataclass(frozen=True)
@@ -26,15 +25,8 @@ class Sheet:
     image: Array
     text: list[Rect]  # Where a glance found text. It misses lone digits and joins close cells.
     from_picture: Array  # Maps fractions of the picture to pixels here, but for the curl.
+    text_height: float = 0
     sag: Array | None = None
-
-    @cached_property
-    def text_height(self) -> float:
-        marks = blobs(ink_of(self.image))
-        mask = self.mask(self.text)
-        tallest = 1.2 * np.median([box.height for box in self.text])
-        heights = [m.height for m in marks if 4 < m.height < tallest and mask[int(m.y), int(m.x)]]
-        return max(float(np.percentile(heights, 85)) if heights else 0, 8)
 
     def mask(self, rects: list[Rect]) -> Array:
         mask = np.zeros(self.image.shape, bool)
@@ -79,15 +71,26 @@ def prepare(engine: Engine, picture: Image) -> Sheet:
     )
     grey = resized(grey, min(enlarged, *limits))
     image, matrix = straighten(clean(grey))
-    glance = max(GLANCE_SIDE / min(image.shape), 0.3)
+    glance = max(GLANCE_SIDE / min(image.shape), 0.25)
     text = engine.find_text(image, min(glance, 1))
     sheet = Sheet(image, text, matrix @ np.diag([grey.shape[1], len(grey), 1]))
-    return _right_way_up(engine, sheet).uncurled() if text else sheet
+    if not text:
+        return sheet
+    sheet = _right_way_up(engine, sheet)
+    return replace(sheet, text_height=_text_height(sheet)).uncurled()
 
 
 def blobs(mask: Array) -> list[Rect]:
     stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2]
     return [Rect(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
+
+
+def _text_height(sheet: Sheet) -> float:
+    """From the ink in a sample of the boxes, which are looser than their text."""
+    boxes = sheet.text[:: len(sheet.text) // 80 + 1]
+    crops = [ink_of(box.cut(sheet.image)) for box in boxes if box.cut(sheet.image).size]
+    heights = [mark.height for crop in crops for mark in blobs(crop) if 4 < mark.height < len(crop)]
+    return max(float(np.percentile(heights, 85)) if heights else 0, 8)
 
 
 def _right_way_up(engine: Engine, sheet: Sheet) -> Sheet:

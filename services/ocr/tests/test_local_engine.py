@@ -72,9 +72,14 @@ def test_dark_mode():
     assert games_in(saved(ImageOps.invert(first_boards()))) == GAMES[:3]
 
 
-def test_a_lost_line_does_not_join_two_rows():
+@pytest.mark.parametrize(
+    "lost",
+    [(0, 219, 1_225, 221), (195, 132, 197, 313), (689, 87, 691, 174)],
+    ids=["between rows", "between columns", "in the header"],
+)
+def test_a_lost_line_joins_no_cells(lost):
     picture = first_boards()
-    ImageDraw.Draw(picture).rectangle((0, 219, 1_225, 221), "white")
+    ImageDraw.Draw(picture).rectangle(lost, "white")
     assert games_in(saved(picture)) == GAMES[:3]
 
 

@@ -8,8 +8,10 @@ from shoutan_extract.photos.findings import Findings
 from shoutan_extract.photos.roster import Roster
 from shoutan_extract.photos.seats import LEGIBLE, UNCLEAR, check_seats
 from shoutan_extract.sheets.tables import Game, Pairings, Table
-from shoutan_extract.sheets.titles import read_title
+from shoutan_extract.sheets.titles import is_note, read_title
 from shoutan_extract.sheets.values import is_bye
+
+LONGEST_HEADING = 8
 
 
 def check(tables: Sequence[Table], rosters: Sequence[Roster], findings: Findings) -> None:
@@ -19,6 +21,7 @@ def check(tables: Sequence[Table], rosters: Sequence[Roster], findings: Findings
         _check_title(table, roster, findings)
         if isinstance(table, Pairings):
             check_seats(table, roster, findings)
+            _check_header(table, findings)
             _check_boards(table.games, findings)
             _check_results(table.games, findings)
             read_rows |= {game.row - 1 for game in table.games}
@@ -49,6 +52,18 @@ def _check_title(table: Table, roster: Roster, findings: Findings) -> None:
                 title = read_title([cell.text]) if cell.doubtful else None
                 if title and {title.group, title.round} & {table.group, table.round} - {None}:
                     findings.doubt((row, column), "标题看不清，请核对组别和轮次")
+
+
+def _check_header(table: Pairings, findings: Findings) -> None:
+    """A garbled heading loses a column, or swaps the colours, in every row at once."""
+    first = min(game.row for game in table.games) - 1
+    for row in range(max(first - 2, 0), first):
+        cells = findings.reading.rows[row]
+        if sum(bool(cell.text) for cell in cells) > 1 and not is_note(" ".join(cell.text for cell in cells)):
+            for column, cell in enumerate(cells):
+                run_together = len(cell.text) > LONGEST_HEADING and {"黑", "白"} & set(cell.text)
+                if run_together or (cell.text and cell.confidence < LEGIBLE):
+                    findings.doubt((row, column), "表头看不清")
 
 
 def _check_boards(games: list[Game], findings: Findings) -> None:
