@@ -46,7 +46,7 @@ def _lost_a_column(frame: Rect, table: Layout, words: list[Rect], outside: list[
         return True
     for column in zip(*table[-12:], strict=True):
         cells = (sorted(word for word in words if cell.contains(word)) for cell in column if cell)
-        parted = sum(any(b.left - a.right > 1.5 * size for a, b in pairwise(cell)) for cell in cells)
+        parted = sum(any(b.left - a.right > 0.9 * size for a, b in pairwise(cell)) for cell in cells)
         if parted > 0.7 * len(column):
             return True
     return False

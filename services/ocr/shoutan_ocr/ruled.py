@@ -51,7 +51,7 @@ def _take_rules(strokes: Array, paper: Array, size: float) -> list[Rule]:
     """Find the rules and rub them out. Other strokes belong to words that touch a rule."""
     strokes = np.ascontiguousarray(strokes)
     length = strokes.shape[1]
-    rules = [rule for rule in trace(strokes, 0.6 * size) if len(rule.seen) > 0.3 * length]
+    rules = [rule for rule in trace(strokes, 0.6 * size) if len(rule.seen) > 0.45 * length]
     near, steps = np.zeros_like(strokes), np.arange(0, length + 8, 8)
     curves = [np.column_stack([steps, rule.at(steps)]).astype(np.int32) for rule in rules]
     cv2.polylines(near, curves, False, (1,), int(0.55 * size))

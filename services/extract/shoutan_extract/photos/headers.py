@@ -10,8 +10,7 @@ from shoutan_common.messages.imports import ImportFile
 from shoutan_common.messages.ocr import Cell, Reading
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import
-from shoutan_extract.photos.mending import is_data
-from shoutan_extract.sheets.titles import is_note
+from shoutan_extract.photos.mending import is_data, is_heading
 
 RECENT_PHOTOS = 5
 
@@ -34,5 +33,4 @@ async def with_header(runtime: Runtime, job: ImportFile, reading: Reading) -> Re
 
 def _header(reading: Reading) -> list[list[Cell]]:
     above = takewhile(lambda row: not is_data(row), reading.rows)
-    texts = ((row, [cell.text for cell in row if cell.text]) for row in above)
-    return [row for row, words in texts if len(words) > 1 and not is_note(" ".join(words))]
+    return [row for row in above if is_heading(row)][-2:]

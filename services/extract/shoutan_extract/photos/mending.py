@@ -8,7 +8,7 @@ from shoutan_extract.photos.findings import Findings
 from shoutan_extract.photos.roster import Roster
 from shoutan_extract.photos.seats import LEGIBLE, UNCLEAR, check_seats
 from shoutan_extract.sheets.tables import Game, Pairings, Table
-from shoutan_extract.sheets.titles import is_note, read_title
+from shoutan_extract.sheets.titles import read_title
 from shoutan_extract.sheets.values import is_bye
 
 LONGEST_HEADING = 8
@@ -43,6 +43,11 @@ def is_data(row: list[Cell]) -> bool:
     return sum(cell.text.isdigit() for cell in row) > 1
 
 
+def is_heading(row: list[Cell]) -> bool:
+    words = [cell.text for cell in row if cell.text]
+    return len(words) > 1 and not is_data(row) and not any(read_title(words))
+
+
 def _check_title(table: Table, roster: Roster, findings: Findings) -> None:
     """An unclear title is believed when it names a known group, and a round that comes next."""
     follows = table.round is None or table.round - 1 == max(roster.rounds, default=0)
@@ -59,7 +64,7 @@ def _check_header(table: Pairings, findings: Findings) -> None:
     first = min(game.row for game in table.games) - 1
     for row in range(max(first - 2, 0), first):
         cells = findings.reading.rows[row]
-        if sum(bool(cell.text) for cell in cells) > 1 and not is_note(" ".join(cell.text for cell in cells)):
+        if is_heading(cells):
             for column, cell in enumerate(cells):
                 run_together = len(cell.text) > LONGEST_HEADING and {"黑", "白"} & set(cell.text)
                 if run_together or (cell.text and cell.confidence < LEGIBLE):
@@ -81,7 +86,7 @@ def _check_boards(games: list[Game], findings: Findings) -> None:
             boards[row, column] = expected
             findings.mend((row, column), str(expected), "前后的台号")
 
-    counts = Counter(boards.values())
+    counts = Counter(boards[game.cells["board"]] for game in games)
     lowest = min((board for board in counts if board is not None), default=0)
     for place, board in boards.items():
         if board is None:
