@@ -40,6 +40,8 @@ class Model:
 
     async def complete(self, request):
         body = await request.json()
+        if "下一轮对谁" not in str(body["messages"][-3:]):
+            raise web.HTTPBadRequest(text="only questions are scripted, not the demo's digest")
         prompt = json.dumps([body["messages"], body.get("tools")], ensure_ascii=False, separators=(",", ":"))
         tokens = len(prompt.encode()) // 4
         self.totals["calls"] += 1

@@ -29,9 +29,10 @@ class Runtime:
 
     @cached_property
     def redis(self) -> "Redis":
-        from redis.asyncio import Redis  # Services that never use it start faster and smaller.
+        from redis.asyncio import BlockingConnectionPool, Redis  # Most services never load it.
 
-        client = Redis.from_url(self.settings.server_url("redis"), socket_timeout=2, socket_connect_timeout=2)
+        timeouts = {"timeout": 2, "socket_timeout": 2, "socket_connect_timeout": 2}
+        client = Redis.from_pool(BlockingConnectionPool.from_url(self.settings.server_url("redis"), **timeouts))
         self.cleanup.push_async_callback(client.aclose)
         return client
 

@@ -16,7 +16,7 @@ from nats.aio.subscription import Subscription
 
 from shoutan_common.bus import BUS_ERRORS, Bus
 from shoutan_common.bus.streams import ANSWERS
-from shoutan_common.bus.subjects import answer_subject
+from shoutan_common.bus.subjects import answer_subject, stop_subject
 from shoutan_common.db import Queries
 from shoutan_common.messages.answers import AnswerEvent, Delta, Done, Failed, Replace
 
@@ -53,11 +53,7 @@ async def backlog(bus: Bus, turn_id: UUID) -> list[bytes]:
 
 async def request_stop(bus: Bus, turn_id: UUID) -> None:
     """Heard only by a worker that has begun the turn. For one that has not, mark the turn's row first."""
-    await bus.nats.publish(_stop_subject(turn_id))
-
-
-def _stop_subject(turn_id: UUID) -> str:
-    return f"stop.{turn_id}"
+    await bus.nats.publish(stop_subject(turn_id))
 
 
 class AnswerWriter:
@@ -79,7 +75,7 @@ class AnswerWriter:
         async def stop(_: Msg) -> None:
             writer.stop()
 
-        subscription = await bus.nats.subscribe(_stop_subject(turn_id), cb=stop)
+        subscription = await bus.nats.subscribe(stop_subject(turn_id), cb=stop)
         try:
             yield writer
         finally:

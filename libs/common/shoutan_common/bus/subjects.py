@@ -59,6 +59,11 @@ def answer_subject(turn_id: object) -> str:
     return f"answers.{turn_id}"
 
 
+def stop_subject(turn_id: object) -> str:
+    """Heard by the worker that is answering the turn."""
+    return f"stop.{turn_id}"
+
+
 def ping_subject(service: str) -> str:
     """Answered by a service that can take work."""
     return f"ping.{service}"
