@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from shoutan.api import Api
+from shoutan.demo.courses import load_courses
 from shoutan.demo.rulebook import store_rulebook
 from shoutan.demo.rules import set_rules
 from shoutan_common.errors import SetupError
@@ -17,6 +18,7 @@ PATIENCE_SECONDS = 60
 
 def load_demo(api: Api, say: Callable[[str], None]) -> str:
     """Returns a question to try. It is published last, so a load that was cut short is finished next time."""
+    load_courses(api, say)
     existing = next(
         (each for each in api.get("/api/admin/tournaments", params={"q": NAME}) if each["name"] == NAME), None
     )

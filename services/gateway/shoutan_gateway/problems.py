@@ -30,6 +30,8 @@ FAULTS = {
     "string_too_short": "不能为空",
     "string_too_long": "最多 {max_length} 个字",
     "greater_than_equal": "不能小于 {ge}",
+    "greater_than": "要大于 {gt}",
+    "multiple_of": "要是 {multiple_of} 的倍数",
     "less_than_equal": "不能大于 {le}",
     "literal_error": "只能是 {expected}",
     "json_invalid": "不是有效的 JSON",
@@ -56,7 +58,10 @@ async def _foreseen(request: Request, error: ShoutanError) -> JSONResponse:
 async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
     def describe(fault: dict[str, Any]) -> str:
         field = ".".join(part for part in fault["loc"][1:] if isinstance(part, str)) or "请求内容"
-        return f"{field}：{FAULTS.get(fault['type'], '格式不对').format_map(fault.get('ctx', {}))}"
+        context = fault.get("ctx", {})
+        if fault["type"] == "value_error" and not str(context["error"]).isascii():  # Our own words.
+            return f"{field}：{context['error']}"
+        return f"{field}：{FAULTS.get(fault['type'], '格式不对').format_map(context)}"
 
     return problem(422, "；".join(map(describe, error.errors()[:10])) + "。")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from shoutan_common.messages import billing, chat, documents, imports, ocr, tournaments, tutor
+from shoutan_common.messages import billing, chat, documents, imports, ocr, previews, tournaments, tutor
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ ROUTES: dict[type[BaseModel], Route] = {
     tutor.TargetPractice: Route("calls.tutor.targeted", "tutor"),
     tutor.PlanStudy: Route("calls.tutor.plan", "tutor"),
     ocr.RecogniseText: Route("calls.ocr.text", "ocr"),
+    previews.PreviewImport: Route("calls.extract.preview", "extract"),
     imports.RoundPublished: Route("events.round_published", "notify"),
     imports.ImportEnded: Route("events.import_ended", None),
     billing.TokensSpent: Route("events.token_cost", "billing"),
