@@ -9,7 +9,7 @@ from shoutan_tournament.rules.reconcile.record import Game, Player
 
 
 def event_at(played, rules, decided, posted=None, sexes=None, missing=()):
-    """With the results of `decided` rounds, and the pairings of `posted` rounds but for the `missing` ones."""
+    """The results of `decided` rounds and the pairings of `posted` rounds, less the `missing` rounds."""
     posted = decided if posted is None else posted
     games, seated = [], set()
     for number, pairings in enumerate(played.rounds[:posted], 1):

@@ -25,7 +25,7 @@ class Simulation:
         self._columns = {number: column for column, number in enumerate(field.runners)}
         self._runs = np.arange(self.shape[0])[:, None]
 
-        self.points = np.tile([float(each.points.low) for each in self.runners], (self.shape[0], 1))
+        self.points: Array = np.tile([float(each.points.low) for each in self.runners], (self.shape[0], 1))
         self.further_wins = np.zeros(self.shape, int)
         self._progressive = np.zeros(self.shape)
         self._met: list[tuple[Array, Array]] = []  # For each round: the opponents, and who won.
@@ -108,7 +108,7 @@ class Simulation:
         shuffled = self.points[:, waiting] + self.random.random((self.shape[0], len(waiting))) / 4
         order = np.array(waiting)[np.argsort(-shuffled)]
         upper, lower = order[:, :-1:2], order[:, 1::2]
-        rivals = np.tile(posted, (self.shape[0], 1))
+        rivals: Array = np.tile(posted, (self.shape[0], 1))
         rivals[:, waiting] = BYE
         rivals[self._runs, upper], rivals[self._runs, lower] = lower, upper
         return rivals
