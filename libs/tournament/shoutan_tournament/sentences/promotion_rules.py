@@ -12,7 +12,7 @@ def without_outlook(group: GroupView) -> str:
     rules = group.rules
     if rules.promotion is None:
         if rules.promotion_text:
-            return f"{group.name}的升段升级办法：“{rules.promotion_text}”。系统不按这条办法推算，请以主办方公布的为准。"
+            return f"{group.name}的升段升级办法：“{rules.promotion_text}”。结果以主办方公布的为准。"
         return f"{group.name}还没有录入升段升级办法。"
     settings = {"轮数": rules.rounds, "计分办法": rules.scoring, "排名办法": rules.ranking}
     if unset := [name for name, value in settings.items() if not value]:

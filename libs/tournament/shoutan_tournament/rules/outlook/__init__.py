@@ -8,7 +8,7 @@ from shoutan_tournament.rules.regulations import Tier
 
 
 def work_out(event: Event) -> Outlook | None:
-    """None until the rules are set and there are players, or if more rounds were played than the rules say."""
+    """None until there are rules and players, and when more rounds were played than the rules allow."""
     rules = event.rules
     if not (rules.rounds and rules.scoring and rules.ranking and rules.promotion):
         return None

@@ -1,4 +1,4 @@
-"""The rest of the event, played many times at once. An array has a row for each run and a column for each player."""
+"""The rest of the event, played many times at once. Arrays have a row a run and a column a player."""
 
 from typing import Any
 
