@@ -21,7 +21,7 @@ from shoutan_tournament.rules.standings import rank
 RANKINGS = (("total_score",), DEFAULT_RANKING)
 PERCENTS = (15, 25, 35, 50)
 SPREADS = (100, 200, 400)  # Standard deviations of Elo within a group.
-EVENTS = 60  # For each spread.
+EVENTS = 40  # For each spread.
 BANDS = 5
 
 

@@ -177,3 +177,20 @@ def test_whoever_never_came_does_not_raise_the_quota():
     event = replace(event, players=[*event.players, event.players[0]._replace(number="5")])
     [quota] = work_out(event).quotas
     assert (quota.entrants, quota.fewest, quota.most) == (4, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("winner", "status"), [(None, "open"), ("male", "certain"), ("female", "impossible")]
+)
+def test_the_best_girl_loses_her_place_to_a_lower_girl_who_is_promoted_by_wins(winner, status):
+    chosen = rules({"min_wins": 2}, rounds=2, girl_place=GirlPlace())
+    event = event_at(FOUR, chosen, 2, sexes={"1": winner, "4": "female"})
+    players = [each._replace(published_rank=5 - int(each.number)) for each in event.players]
+    assert statuses(replace(event, players=players, published_round=2))[-1] == status
+
+
+def test_the_chances_of_equal_players_add_up_to_the_places():
+    outlook = work_out(event_at(Played.at_random(0, 32, 5), rules({"top": 8}, rounds=5), 0, 1))
+    odds = [math.comb(5, wins) / 32 for wins in range(6)]
+    usual = [sum(each.chances[wins] for each in outlook.prospects.values()) / 32 for wins in range(6)]
+    assert 32 * sum(map(math.prod, zip(odds, usual, strict=True))) == pytest.approx(8, abs=0.3)

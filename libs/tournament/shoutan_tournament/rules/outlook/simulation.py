@@ -31,7 +31,7 @@ class Simulation:
         self._met: list[tuple[Array, Array]] = []  # For each round: the opponents, and who won.
         played = [game.result for game in field.event.games if game.white and game.result != "unknown"]
         self._draw_rate = played.count("draw") / (len(played) + 1)
-        self._strengths = self._draw_strengths()
+        self._strengths, self._absences = self._draw_strengths(), self._draw_absences()
         for number in range(1, field.rounds + 1):
             self._play(number)
 
@@ -64,7 +64,7 @@ class Simulation:
             (column, self._columns[each.opponent], SHARES[each.outcome])
             for column, runner in enumerate(self.runners)
             for each in runner.card.games.values()
-            if each.opponent and each.outcome in SHARES
+            if each.opponent and each.outcome in SHARES and not each.game.result.endswith("forfeit")
         ]
         table, size = np.array(games).reshape(-1, 3), self.shape[1]
         own, rival, scored = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
@@ -75,6 +75,23 @@ class Simulation:
             mean += (np.bincount(own, scored - expected, size) - mean / SPREAD**2) / precision / 2
         return np.asarray(self.random.normal(mean, precision**-0.5, self.shape))
 
+    def _draw_absences(self) -> Array:
+        """How likely each player is to forfeit. The group's rate weighs as much as one game."""
+        games = [
+            [each for each in runner.card.games.values() if each.outcome in SHARES] for runner in self.runners
+        ]
+        seated = np.array([len(own) for own in games])
+        missed = np.array(
+            [
+                sum(each.outcome == "loss" and each.game.result.endswith("forfeit") for each in own)
+                for own in games
+            ]
+        )
+        if not missed.any():
+            return np.zeros(self.shape[1])
+        usual = missed.sum() / (seated.sum() + 1)
+        return np.asarray(self.random.beta(missed + usual, seated - missed + 1 - usual, self.shape))
+
     def _play(self, number: int) -> None:
         scoring, rivals = self.field.event.scoring, self._pair(number)
         games = [each.card.games.get(number) for each in self.runners]
@@ -84,7 +101,9 @@ class Simulation:
         if is_open.any():
             # The difference of two Gumbel draws is logistic, so both sides of a game agree on its result.
             form = self._strengths + self.random.gumbel(size=self.shape)
-            calm = self.random.random(self.shape) < self._draw_rate**0.5
+            came = self.random.random(self.shape) >= self._absences
+            form[~came] = -np.inf
+            calm = came & (self.random.random(self.shape) < self._draw_rate**0.5)
             playing, bye = is_open & (rivals >= 0), is_open & (rivals == BYE)
             rival = rivals.clip(0)
             drawn = playing & calm & calm[self._runs, rival]
