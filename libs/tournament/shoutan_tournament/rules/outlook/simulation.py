@@ -41,7 +41,7 @@ class Simulation:
                 return self.points
             case "wins":  # Untold rounds are taken to have had no draws.
                 past = [each.wins.high - len(each.open_rounds) for each in self.runners]
-                return self.further_wins + np.array(past)
+                return np.asarray(self.further_wins + np.array(past))
             case "progressive_points":
                 return self._progressive
             case "opponent_points":
@@ -134,7 +134,9 @@ class Simulation:
 
     def _points_of(self, rivals: Array) -> Array:
         lowest = self.points.min(axis=1, keepdims=True) * (self.field.event.scoring.bye_opponent == "lowest")
-        return np.where(rivals >= 0, self.points[self._runs, rivals.clip(0)], lowest * (rivals == BYE))
+        return np.asarray(
+            np.where(rivals >= 0, self.points[self._runs, rivals.clip(0)], lowest * (rivals == BYE))
+        )
 
 
 def _win_chance(lead: Array) -> Array:
