@@ -1,7 +1,5 @@
 """The only code that changes a balance."""
 
-from uuid import UUID
-
 from sqlalchemy import text
 from sqlmodel import col, update
 
@@ -10,16 +8,20 @@ from shoutan_common.errors import Conflict, NotFound
 from shoutan_common.jobs import Job
 from shoutan_common.messages.billing import Credited, GrantCoins, RedeemCode, RefundTurn, TurnEnded
 from shoutan_common.runtime import Runtime
-from shoutan_common.tables.billing import LedgerEntry, TopUpCode
+from shoutan_common.tables.billing import LedgerEntry, TopUpCode, Wallet
 
-_LOCK = text("SELECT balance FROM wallets WHERE user_id = :user_id FOR UPDATE")
-# The hold goes in the same statement as the charge, so its coins are never counted twice or not at all.
+# One statement: it takes no more than the locked balance, a repeat changes nothing, and the hold goes with
+# the charge, so its coins are never counted twice or not at all.
 _APPEND = text("""
-    WITH entry AS (
+    WITH wallet AS (
+        SELECT greatest(:amount, -balance) AS amount FROM wallets WHERE user_id = :user_id FOR UPDATE
+    ),
+    entry AS (
         INSERT INTO ledger (id, user_id, kind, amount, shortfall, turn_id, note, created_at)
-        VALUES (:id, :user_id, :kind, :amount, :shortfall, :turn_id, :note, clock_timestamp())
-        ON CONFLICT DO NOTHING RETURNING amount
-    ), released AS (DELETE FROM holds WHERE turn_id = :turn_id)
+        SELECT :id, :user_id, :kind, amount, :shortfall + amount - :amount, :turn_id, :note, clock_timestamp()
+        FROM wallet ON CONFLICT DO NOTHING RETURNING amount
+    ),
+    released AS (DELETE FROM holds WHERE turn_id = :turn_id AND EXISTS (SELECT FROM wallet))
     UPDATE wallets SET balance = balance + entry.amount FROM entry WHERE user_id = :user_id RETURNING balance
 """)
 
@@ -27,13 +29,10 @@ _APPEND = text("""
 async def settle_turn(runtime: Runtime, job: Job[TurnEnded]) -> None:
     """Never refused: what the wallet cannot cover, the system bears."""
     turn = job.message
-    async with job.finish() as tx:
-        charge = min(turn.coins, await _lock(tx, turn.user_id))
-        shortfall = turn.shortfall + turn.coins - charge
-        entry = LedgerEntry(
-            user_id=turn.user_id, kind="turn", amount=-charge, shortfall=shortfall, turn_id=turn.id
-        )
-        await tx.execute(_APPEND, entry.model_dump())
+    entry = LedgerEntry(
+        user_id=turn.user_id, kind="turn", amount=-turn.coins, shortfall=turn.shortfall, turn_id=turn.id
+    )
+    await runtime.db.execute(_APPEND, entry.model_dump())
 
 
 async def grant(runtime: Runtime, call: GrantCoins) -> Credited:
@@ -69,15 +68,9 @@ async def redeem(runtime: Runtime, call: RedeemCode) -> Credited:
 
 
 async def _credit(tx: Transaction, entry: LedgerEntry, if_repeated: str) -> Credited:
-    await _lock(tx, entry.user_id)
+    if not await tx.find(Wallet, Wallet.user_id == entry.user_id):
+        raise NotFound("找不到这个用户。")
     balance = await tx.value(_APPEND, entry.model_dump())
     if balance is None:
         raise Conflict(if_repeated)
     return Credited(coins=entry.amount, balance=balance)
-
-
-async def _lock(tx: Transaction, user_id: UUID) -> int:
-    balance: int | None = await tx.value(_LOCK, {"user_id": user_id})
-    if balance is None:
-        raise NotFound("找不到这个用户。")
-    return balance

@@ -37,7 +37,12 @@ _CLAIM = text(f"""
         WHERE jobs.ended_at IS NULL AND jobs.due_at <= now()
     RETURNING attempts
 """)
-_RENEW = text(f"UPDATE jobs SET due_at = {_LATER} WHERE {_HELD}")
+_RENEW = text(f"""
+    UPDATE jobs SET due_at = {_LATER}
+    FROM unnest(CAST(:ids AS uuid[]), CAST(:subjects AS text[]), CAST(:attempts AS int[]))
+         AS held(id, subject, n)
+    WHERE (jobs.id, jobs.subject, attempts, status) = (held.id, held.subject, n, 'running')
+""")
 _RELEASE = text(f"UPDATE jobs SET status = 'queued', error = :error, due_at = {_LATER} WHERE {_HELD}")
 _END = text(f"UPDATE jobs SET status = :status, error = :error, ended_at = now() WHERE {_HELD}")
 _HAS_ENDED = text("SELECT ended_at IS NOT NULL FROM jobs WHERE id = :id AND subject = :subject")
@@ -74,7 +79,8 @@ async def claim(db: Queries, subject: str, message: Message, lease: float) -> Cl
 
 async def renew(db: Queries, claims: Collection[Claim], lease: float) -> None:
     if claims:
-        await db.execute(_RENEW, [held._asdict() | {"seconds": lease} for held in claims])
+        ids, subjects, attempts = zip(*claims, strict=True)
+        await db.execute(_RENEW, {"ids": ids, "subjects": subjects, "attempts": attempts, "seconds": lease})
 
 
 async def release(db: Queries, held: Claim, error: str, delay: float) -> None:

@@ -1,5 +1,6 @@
 """One model at one provider: sends a request and streams the reply."""
 
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 
@@ -16,7 +17,9 @@ from shoutan_common.llm.transport import RestingTransport
 
 OnText = Callable[[str], Awaitable[None]]
 
-BATCH_SECONDS = 0.095  # The first text goes out at once, and the rest at most 100 ms apart.
+# The first text goes out at once, and the rest on the ticks of one clock. As every stream wakes at the same
+# tick, their frames cross NATS together, in one write.
+TICK_SECONDS = 0.1
 BACKLOG_BYTES = 32_768  # A read this large means that more is waiting.
 CONNECT_SECONDS = 10
 MAX_RETRY_AFTER = 600
@@ -64,7 +67,7 @@ class Connection:
                     if reply.ended:
                         break
                     if reply.text and not reply.finish_reason and len(data) < BACKLOG_BYTES:
-                        await response.extensions["rest"](BATCH_SECONDS)
+                        await response.extensions["rest"](_until_next_tick())
             except httpx2.TransportError as error:
                 raise ModelDown(str(error)) from None
         reply.close()
@@ -96,3 +99,7 @@ class Connection:
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _until_next_tick() -> float:
+    return TICK_SECONDS - time.monotonic() % TICK_SECONDS + 0.001  # Timers may fire a millisecond early.

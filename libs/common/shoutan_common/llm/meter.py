@@ -22,6 +22,7 @@ _TARIFF = text("""
     SELECT (SELECT coalesce(sum(yuan), 0) FROM costs WHERE called_at >= (SELECT began FROM today))
          + (SELECT coalesce(sum(CAST(payload->>'yuan' AS numeric)), 0) FROM jobs
             WHERE subject = :subject AND ended_at IS NULL
+              AND NOT EXISTS (SELECT FROM costs WHERE id = jobs.id)
               AND created_at >= (SELECT began FROM today)) AS spent,
            (SELECT daily_yuan FROM budget) AS budget,
            (SELECT ai_enabled FROM controls) IS NOT FALSE AS ai_enabled,
