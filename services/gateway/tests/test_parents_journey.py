@@ -134,6 +134,17 @@ async def test_a_broken_stream_goes_on_from_its_last_event(admin, model, browser
     await expect(page.locator(".fact h3")).to_have_count(1)
 
 
+async def test_without_a_model_the_facts_are_shown_once_and_free(system, browser):
+    await system.start("gateway", "extract", "chat")
+    tournament = await import_sheets(await system.admin(), [SHEETS / "dingduan-round5.csv"])
+    page = await browser.open(f"/t/{tournament}/chat")
+    await page.get_by_role("button", name="前八名是谁").click()
+    await expect(page.locator(".turn-foot")).to_contain_text("免费")
+    leader = (await page.locator(".fact li > span").first.inner_text()).lstrip("1").strip()
+    assert (await page.locator(".turn").inner_text()).count(leader) == 1
+    await expect(page.locator(".turn-foot .badge")).to_have_count(0)
+
+
 async def test_a_question_that_could_not_be_sent_can_be_sent_again(admin, model, browser):
     page = await browser.open(f"/t/{await admin.create_tournament()}/chat")
     model.script("你好。")

@@ -8,6 +8,7 @@ import httpx2
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from shoutan import demo
 from shoutan.services import load_service
 from shoutan_gateway.live import changes
 from shoutan_gateway.parents.wording import paragraphs
@@ -67,17 +68,17 @@ async def test_a_child_who_is_not_in_the_new_round_is_not_sent_to_the_old_board(
 async def test_the_outlook_is_charted_until_the_official_list_comes(admin):
     tournament = await admin.create_tournament()
     promotion = {"tiers": [{"award": "定为1段", "top": 4}]}
-    rules = {"name": "A组", "rounds": 5, "scoring": {}, "ranking": ["points"], "promotion": promotion}
+    rules = {"name": "定段组", "rounds": 5, "scoring": {}, "ranking": ["points"], "promotion": promotion}
     await admin.ok("PUT", f"/api/admin/tournaments/{tournament}/groups", json=rules)
-    for sheet in SHEETS[:2]:
-        await admin.upload(tournament, sheet_file(sheet))
+    for number in (1, 2):
+        await admin.upload(tournament, demo.SHEETS / f"dingduan-round{number}.csv")
 
     async def chart():
-        return texts(await read(admin, f"/t/{tournament}/players/1"), ".chances span")
+        return texts(await read(admin, f"/t/{tournament}/players/33"), ".chances span")
 
     assert await eventually(chart) == [f"再胜{wins}局" for wins in (4, 3, 2, 1, 0)]
 
-    listed = "姓名,组别,原段级位,新段级位\n棋童1,A组,1级,1段\n".encode()
+    listed = "姓名,组别,原段级位,新段级位\n林知远,定段组,1级,1段\n".encode()
     assert (await admin.upload(tournament, ("名单.csv", listed), kind="promotions"))["status"] == "done"
     assert await chart() == []
     [link] = (await read(admin, f"/t/{tournament}/promotions")).css("tbody a")

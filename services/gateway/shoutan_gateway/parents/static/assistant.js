@@ -1,14 +1,23 @@
 import { api, session } from "../pages/api.js";
 import { Chat, Turn } from "../pages/chat.js";
 import { $, busy, failure, h } from "../pages/dom.js";
-import { cardOf } from "./cards.js";
+import { cardOf, isFolded } from "./cards.js";
 
 const tournament = $("[data-tournament]").dataset.tournament;
 let conversation;
 
 class AssistantTurn extends Turn {
+  linesOnCards = new Set();
+
   card(card) {
     this.cards.append(cardOf(card, tournament));
+    if (!isFolded(card)) card.text.split("\n").filter(Boolean).forEach((line) => this.linesOnCards.add(line));
+  }
+
+  /** Without a model, the answer is the cards' own text, for clients that draw none. */
+  replace({ text }) {
+    super.replace({ text: text.split("\n").filter((line) => !this.linesOnCards.has(line)).join("\n") });
+    this.text = text;
   }
 
   done(ending) {

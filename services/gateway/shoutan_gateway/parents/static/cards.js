@@ -7,6 +7,7 @@ const COLOURS = { black: "执黑", white: "执白" };
 
 const words = (text) => h("p", { class: "card-text" }, text);
 const more = (href, label) => h("a", { class: "small", href }, `${label} ›`);
+const folded = (summary, ...content) => h("details", {}, h("summary", { class: "small" }, summary), content);
 const stat = (label, ...value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
 const groupUrl = (tournament, page, query) => `/t/${tournament}${page}?${new URLSearchParams(query)}`;
 
@@ -32,7 +33,7 @@ const KINDS = {
       more(playerUrl({ tournament, ...card }), "棋手页"),
     ),
     seat(card),
-    h("details", {}, h("summary", { class: "small" }, "战绩、名次和升段形势"), words(card.text)),
+    folded("战绩、名次和升段形势", words(card.text)),
   ],
 
   choice: (card) => [
@@ -63,8 +64,11 @@ const KINDS = {
     more(groupUrl(tournament, "/pairings", { group, round }), "全部对阵"),
   ],
 
-  passage: ({ text }, tournament) => [words(text), more(`/t/${tournament}/rulebook`, "规程全文")],
+  passage: ({ text }, tournament) =>
+    folded(`规程：${text}`, words(text), more(`/t/${tournament}/rulebook`, "规程全文")),
 };
+
+export const isFolded = ({ kind }) => kind === "player" || kind === "passage";
 
 export function cardOf(card, tournament) {
   const content = KINDS[card.kind]?.(card, tournament) ?? words(card.text);

@@ -3,9 +3,12 @@
 import { $, toast } from "../pages/dom.js";
 
 const SILENCE_MS = 50_000; // The version is repeated every 20 s.
+const FETCH_MS = 15_000;
 
 export async function fetchPage(url) {
-  const response = await fetch(url, { headers: { Accept: "text/html" } });
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), FETCH_MS);
+  const response = await fetch(url, { signal: patience.signal });
   if (!response.ok) throw new Error(response.status);
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
@@ -47,9 +50,10 @@ export function keepFresh(afterSwap) {
       swap($("#live", await fetchPage(location.href)));
       afterSwap();
     } catch {
-      stream.onerror();
+      return stream.onerror();
+    } finally {
+      refreshing = null;
     }
-    refreshing = null;
     if (wanted !== sought) hear({ version: wanted, spread_ms: 1000 });
   }
 
