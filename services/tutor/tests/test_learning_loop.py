@@ -3,10 +3,12 @@ import io
 import zipfile
 
 import pytest
-from PIL import Image
+from aiohttp import web
+from PIL import Image, ImageDraw
 from sqlalchemy import text
 
 from shoutan_testing.client import Answer, eventually
+from shoutan_testing.http import serving
 from shoutan_testing.model import Refuse, submit
 
 MANIFEST = """
@@ -153,3 +155,46 @@ async def test_the_model_answers_words_and_photos(system, model, runtime):
 async def test_an_import_names_its_faults(system, change, named):
     await system.start("gateway", "tutor")
     assert named in (await upload(system, COURSE | change)).json()["detail"]
+
+
+async def test_vectors_find_what_keywords_miss(system, monkeypatch):
+    async def embed(request):
+        texts = (await request.json())["input"]
+        vectors = [[1, 0] if "平方" in each or "慢" in each else [0, 1] for each in texts]
+        return web.json_response({"data": [{"index": n, "embedding": v} for n, v in enumerate(vectors)]})
+
+    async def found():
+        return (await chat(learner, content="会变慢", subject="算法")).all("references")[0]["passages"]
+
+    app = web.Application()
+    app.add_routes([web.post("/v1/embeddings", embed)])
+    with serving(app) as url:
+        monkeypatch.setenv("SHOUTAN_EMBEDDINGS_BASE_URL", f"{url}/v1")
+        monkeypatch.setenv("SHOUTAN_EMBEDDINGS_MODEL", "fake")
+        learner = await enrol(system, COURSE)
+        assert [passage["text"] for passage in await eventually(found)] == ["最坏是平方级。"]
+
+
+async def test_a_lesson_shows_its_picture(system):
+    Image.new("RGB", (8, 8)).save(picture := io.BytesIO(), "PNG")
+    learner = await enrol(
+        system, COURSE | {"1.md": "![图](图/一(1).png)", "图/一(1).png": picture.getvalue()}
+    )
+    (subject,) = await learner.ok("GET", "/api/subjects")
+    lesson = await learner.ok("GET", f"/api/lessons/{subject['lessons'][0]['id']}")
+    assert (await learner.get(lesson["markdown"][5:-1])).headers["content-type"] == "image/png"
+
+
+async def test_without_a_vision_model_a_photo_goes_through_ocr(system):
+    learner = await enrol(system, COURSE)
+    await system.start("ocr")
+    picture = Image.new("RGB", (600, 150), "white")
+    ImageDraw.Draw(picture).text((30, 40), "QuickSort", "black", font_size=60)
+    picture.save(photo := io.BytesIO(), "PNG")
+    form = {"files": {"file": ("题.png", photo.getvalue())}, "data": {"subject": "算法"}}
+    assert (await learner.ok("POST", "/api/ai/chat/multimodal", **form))["knowledge_points"] == ["快速排序"]
+
+
+async def test_a_question_may_use_an_alias(system):
+    learner = await enrol(system, COURSE)
+    assert "基准" in (await chat(learner, content="什么是QuickSort")).text

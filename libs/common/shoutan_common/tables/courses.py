@@ -97,7 +97,7 @@ class Posting(SQLModel, table=True):
 
     __tablename__ = "postings"
 
-    term: str = Field(primary_key=True, sa_type=String(collation="C"))  # type: ignore[call-overload]
+    term: str = Field(primary_key=True, sa_type=String(collation="C"))
     course_id: UUID = Field(primary_key=True, index=True)
     positions: bytes
     weights: bytes

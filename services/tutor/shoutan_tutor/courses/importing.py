@@ -28,7 +28,10 @@ _ANALYSE = text("ANALYZE points, exercises, passages, postings")
 async def import_course(runtime: Runtime, call: ImportCourse) -> CourseReport:
     files = await asyncio.to_thread(unpack, await runtime.bus.read_upload(call.upload_id))
     draft = await asyncio.to_thread(read_course, files)
-    texts = [f"{each.title}\n{each.text}" for lesson in draft.lessons for each in lesson.passages]
+    # A passage is also found by the aliases of its point.
+    aliases = {point.name: " ".join([point.name, *point.aliases]) for point in draft.manifest.points}
+    passages = (passage for lesson in draft.lessons for passage in lesson.passages)
+    texts = [f"{title}\n{aliases.get(point or '', '')}\n{text}" for title, point, text in passages]
     index = await asyncio.to_thread(build_index, texts)
     digest = digest_of(repr([(path, digest_of(content)) for path, content in files.items()]).encode()).hex
 

@@ -101,7 +101,7 @@ def _add_exercise(draft: Draft, exercise: ExerciseEntry, path: str, names: Names
 
 
 def _gaps(draft: Draft) -> Iterator[str]:
-    covered = {
+    covered: dict[str, set[str | None]] = {
         "还没有习题": {exercise.point for exercise in draft.exercises.values()},
         "没有出现在任何课文的标题里": {each.point for lesson in draft.lessons for each in lesson.passages},
     }
