@@ -333,7 +333,6 @@ async def test_the_rulebook_and_the_sheets_give_the_line_for_promotion(played, r
     assert round(float(rows[13].total_score), 2) == 10.33
 
 
-@pytest.mark.xfail(reason="the outlook does not compute the line yet", strict=True)
 async def test_a_parent_is_told_the_line_for_promotion(played, admin_with_no_model, system):
     admin, tournament = admin_with_no_model, played
     await system.start("chat")
