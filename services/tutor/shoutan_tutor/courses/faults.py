@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from shoutan_common.errors import InvalidInput
+from shoutan_tutor.courses.sheets import HEADINGS
 
 MAX_SHOWN = 30
 
@@ -39,7 +40,7 @@ class Faults:
             self.add(place, str(error))
         except ValidationError as error:
             for fault in error.errors():
-                field = " ".join(f"第 {p + 1} 项" if isinstance(p, int) else p for p in fault["loc"])
+                field = " ".join(f"第 {p + 1} 项" if isinstance(p, int) else _label(p) for p in fault["loc"])
                 complaint = _COMPLAINTS.get(fault["type"], "格式不对").format_map(fault.get("ctx", {}))
                 self.add(place, f"{field} {complaint}。".lstrip())
 
@@ -47,3 +48,8 @@ class Faults:
         if self._found:
             lines = self._found[:MAX_SHOWN] + ["……"] * (len(self._found) > MAX_SHOWN)
             raise InvalidInput("\n".join([f"课程没有导入，有 {len(self._found)} 处要改：", *lines]))
+
+
+def _label(field: str) -> str:
+    """As both a sheet and YAML call it."""
+    return f"{HEADINGS[field][0]}（{field}）" if field in HEADINGS else field
