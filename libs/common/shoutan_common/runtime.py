@@ -32,7 +32,9 @@ class Runtime:
         from redis.asyncio import BlockingConnectionPool, Redis  # Most services never load it.
 
         timeouts = {"timeout": 2, "socket_timeout": 2, "socket_connect_timeout": 2}
-        client = Redis.from_pool(BlockingConnectionPool.from_url(self.settings.server_url("redis"), **timeouts))
+        client = Redis.from_pool(
+            BlockingConnectionPool.from_url(self.settings.server_url("redis"), **timeouts)
+        )
         self.cleanup.push_async_callback(client.aclose)
         return client
 

@@ -168,7 +168,9 @@ async def test_rules_are_entered_in_a_form_and_survive_being_saved_again(token, 
     await page.get_by_label("得到").nth(1).fill("定1级")
     tiers = [{"award": "定为1段", "percent": 35}, {"award": "定1级", "min_wins": 0}]
     promotion = {"tiers": tiers, "girl_place": {"only_if_none_promoted": False}}
-    rules = GroupRules(rounds=7, scoring={"win": 1}, ranking=["total_score", "head_to_head"], promotion=promotion)
+    rules = GroupRules(
+        rounds=7, scoring={"win": 1}, ranking=["total_score", "head_to_head"], promotion=promotion
+    )
     assert await saved() == rules
     assert await saved() == rules
     await page.get_by_label("本组是否升段").select_option(label="不升段升级")
