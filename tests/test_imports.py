@@ -145,6 +145,16 @@ async def test_another_groups_sheet_waits_and_is_rejected(desk):
     assert await desk.stored() == before
 
 
+async def test_known_players_under_a_new_groups_name_wait_and_may_be_a_side_event(desk):
+    await desk.upload(FIRST)
+    before = await desk.stored()
+    held = await desk.upload(SECOND, expect="needs_review", group="快棋组")
+    assert held["review"]["differences"] == ["表中的选手大多已在A组，请确认组别是不是快棋组。"]
+    assert await desk.stored() == before
+    assert (await desk.decide(held, "accept"))["status"] == "done"
+    assert (await desk.upload(FIRST, group="快棋组"))["status"] == "done"
+
+
 async def test_undo_restores_what_was_there_and_keeps_the_file(desk):
     first = await desk.upload(FIRST)
     before = await desk.stored()

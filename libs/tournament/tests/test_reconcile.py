@@ -152,10 +152,33 @@ def test_nobody_is_withdrawn_from_a_round_that_looks_incomplete():
         record = reconcile([first, replace(second, pairings=page)])
         assert (record.incomplete_rounds, withdrawn(record)) == ({2}, [])
 
-    shorter = replace(second, pairings=second.pairings[:-1])
-    assert withdrawn(reconcile([first, shorter])) == sorted(second.pairings[-1].numbers)
-    assert not withdrawn(reconcile([first, replace(shorter, rows_unread=True)]))
-    assert not withdrawn(reconcile([first, replace(shorter, from_photo=True)]))
+
+@pytest.mark.parametrize("page", [slice(-1), slice(-2), slice(2, None)])
+@pytest.mark.parametrize("number", [2, 3, 4])
+def test_a_short_first_or_last_page_is_missed_and_the_organiser_can_vouch_for_the_rest(page, number):
+    sheets = Played.at_random(1, players=60, rounds=4).sheets()
+    short = replace(sheets[number - 1], pairings=sheets[number - 1].pairings[page])
+    sheets[number - 1] = short
+    record = reconcile(sheets)
+    assert (record.incomplete_rounds, withdrawn(record)) == ({number}, [])
+    assert not reconcile([*sheets, replace(short, whole_round=True)]).incomplete_rounds
+
+
+def test_players_missing_from_the_middle_of_the_field_have_withdrawn():
+    *earlier, last = Played.at_random(1, players=40, rounds=4).sheets()
+    gone = last.pairings[3]
+    staying = [each for each in last.pairings if each != gone]
+    shorter = replace(last, pairings=[each._replace(board=board) for board, each in enumerate(staying, 1)])
+    assert withdrawn(reconcile([*earlier, shorter])) == sorted(gone.numbers)
+    assert not withdrawn(reconcile([*earlier, replace(shorter, rows_unread=True)]))
+    assert not withdrawn(reconcile([*earlier, replace(shorter, from_photo=True)]))
+
+
+def test_a_crosstable_shows_that_a_short_round_was_whole():
+    played = Played.at_random(1, players=40, rounds=2)
+    gone = played.rounds[-1].pop()
+    record = reconcile([*played.sheets(), played.crosstable()])
+    assert (record.incomplete_rounds, withdrawn(record)) == (set(), sorted(gone[:2]))
 
 
 @pytest.mark.parametrize("order", [1, -1])

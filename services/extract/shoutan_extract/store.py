@@ -43,9 +43,7 @@ async def store_tables(
         found = await asyncio.to_thread(_differences, earlier, new)
         for table in new:
             if other := await _other_group(tx, group, table):
-                # A new group may be a side event with the same players, and has no pairings to spoil.
-                line = f"表中的选手大多已在{other}，请确认组别是不是{group.name}。"
-                (found if earlier else warnings).append(line)
+                found.append(f"表中的选手大多已在{other}，请确认组别是不是{group.name}。")
         notes = await add_sources(runtime, tx, upload.import_id, group, earlier, list(new))
         label = f"{group.name}：" if len(by_group) > 1 else ""
         doubts += [label + line for line in found]

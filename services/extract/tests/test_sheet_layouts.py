@@ -249,3 +249,47 @@ def test_a_pdf_of_several_pages(ruled):
     expected = [f"{n} {n}吴明(2) {n + 100}高雨乐(0) unknown" for n in range(1, 41)]
     assert games(table) == [*expected, "None 99罗阳(0) None bye"]
     assert {seat.team for seat in table.seats} == {"个人", "云川市少年宫", None}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "姓名,性别,组别|吴明,男,定段组|高雨,女,定段组",
+        "定段组报名表|姓名,性别,单位|吴明,男,赛罕区少年宫|高雨,女,围棋兴趣小组|共2页",
+        "定段组报名表|姓名,性别|吴赛男,女|高赛,男|秋季赛",
+        "定段组第1轮|台次,黑方,单位,白方,单位|第1台,吴明,赛罕区少年宫,高雨,个人|,定段组,,第1页",
+        "组别,轮次,黑方,白方|定段组,第1轮,吴明,高雨",
+    ],
+)
+def test_a_row_without_figures_is_no_note_for_having_a_word_of_one(lines):
+    [table] = read(*lines.split("|"))
+    players = table.seats if table.kind == "pairings" else table.rows
+    assert (table.group, [player.name[0] for player in players]) == ("定段组", ["吴", "高"])
+
+
+@pytest.mark.parametrize("heading", ["", ":", "VS"])
+def test_one_cell_with_a_colon_holds_prior_points_where_many_are_level(heading):
+    header = f"台号,编号,姓名,{heading},姓名,编号"
+    [table] = read(header, "1,7,吴明,2:2,高雨,8", "2,5,罗阳,2:0,陈涵,6")
+    assert games(table) == ["1 7吴明(2) 8高雨(2) unknown", "2 5罗阳(2) 6陈涵(0) unknown"]
+    [table] = read(header, "1,7,吴明,0:2,高雨,8", "2,5,罗阳,2.0:0.0,陈涵,6")
+    assert games(table) == ["1 7吴明 8高雨 white_win", "2 5罗阳 6陈涵 black_win"]
+
+
+@pytest.mark.parametrize(
+    ("title", "group"),
+    [
+        ("1段 A组 第3轮", "1段A组"),
+        ("男子 甲组 第3轮", "男子甲组"),
+        ("定段组A第3轮", "定段组(A)"),
+        ("定段组(二) 第3轮", "定段组(二)"),
+        ("定段组(1) 第3轮", "定段组"),  # As a second download is named.
+        ("5段组 第3/7轮", "5段组"),
+        ("2026年8月定段组第3轮", "定段组"),
+        ("2026秋季3升4段组第3轮", "3升4段组"),
+        ("2015-2016年组 第3轮", "2015-2016年组"),
+        ("U-10组 第3轮", "U-10组"),
+    ],
+)
+def test_a_groups_name_keeps_what_tells_it_from_its_neighbours(title, group):
+    assert read_title([title]) == (group, 3)

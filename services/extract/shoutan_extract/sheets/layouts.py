@@ -1,5 +1,6 @@
 """From a header to the kind of table under it, and the place of every field."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,7 +9,7 @@ from typing import Literal
 from shoutan_extract.sheets.formats import Rows
 from shoutan_extract.sheets.headers import Header
 from shoutan_extract.sheets.headings import Heading
-from shoutan_extract.sheets.results import is_result
+from shoutan_extract.sheets.results import is_result, read_result
 from shoutan_extract.sheets.values import Unclear, is_number
 
 Kind = Literal["pairings", "crosstable", "standings", "entries"]
@@ -126,8 +127,9 @@ def _find_scores(found: Found, unheaded: list[int], body: Rows) -> None:
             *found.get("points", []),
         }:
             found["points"] = [at - 1, at + 1] if _holds_numbers(body, at + 1) else found.get("points", [])
-        if found.get("points") == [at]:  # One cell holds both, as in 4:4.
-            found["points"] = [at, at]
+        is_open = at not in found.get("result", []) and not found.get("points")
+        if found.get("points") == [at] or (is_open and _holds_totals(body, at)):
+            found["points"] = [at, at]  # One cell holds both, as in 4:4.
 
     if len(scores := found.get("score", [])) == 2:
         are_results = all(is_result(f"{row[scores[0]]}:{row[scores[1]]}") for row in body if row[right])
@@ -137,6 +139,7 @@ def _find_scores(found: Found, unheaded: list[int], body: Rows) -> None:
         found["result"] += [results[0] + 1] if _holds_numbers(body, results[0] + 1) else []
     if not found.get("result"):
         free = [at for at in (*found.get("versus", []), *unheaded) if left < at < right]
+        free = [at for at in free if at not in found.get("points", [])]
         found["result"] = [at for at in free if _mostly([is_result(row[at]) for row in body if row[at]])][:1]
 
 
@@ -199,6 +202,12 @@ def _shared(found: Found) -> Columns:
 
 def _holds_numbers(body: Rows, column: int) -> bool:
     return _mostly([is_number(row[column]) for row in body if row[column]])
+
+
+def _holds_totals(body: Rows, column: int) -> bool:
+    """Players on equal points meet all the time, while draws are rare."""
+    pairs = [cell for row in body if re.fullmatch(r"[\d.]+:[\d.]+", cell := row[column].replace(" ", ""))]
+    return 4 * sum(not is_result(pair) or read_result(pair) == "draw" for pair in pairs) > len(pairs)
 
 
 def _mostly(tests: list[bool]) -> bool:

@@ -55,7 +55,8 @@ class _Reader:
             self._note(row)
 
     def read_section(self, header: Header, body: range) -> None:
-        data = (self.rows[index] for index in body if not is_note(self.rows[index]))
+        names = [column for column, heading in header.headings.items() if heading.field in ("name", "side")]
+        data = (self.rows[index] for index in body if not is_note(self.rows[index], names))
         try:
             if not (sample := list(islice(data, SAMPLE_ROWS))):
                 raise Unclear("表头下面没有内容")
@@ -67,7 +68,7 @@ class _Reader:
         for index in body:
             if not any(row := self.rows[index]):
                 continue
-            if is_note(row):
+            if is_note(row, names):
                 self._note(row)
                 titles = self._titles(layouts)
                 continue

@@ -21,8 +21,8 @@ _BY_COLOUR: dict[Result, str] = {
 # Scores run from left to right, so here "black" is the left side.
 _BY_SIDE: dict[Result, str] = {
     "unknown": r"[-:/]*|0[-:]0|vs\.?|对|未赛|待定|未开始|进行中",
-    "black_win": rf"{_WON}[-:]{_LOST}|胜:|:负|[左甲]方?胜",
-    "white_win": rf"{_LOST}[-:]{_WON}|:胜|负:|[右乙]方?胜",
+    "black_win": rf"{_WON}[-:]{_LOST}|[2胜]:|:负|[左甲]方?胜",
+    "white_win": rf"{_LOST}[-:]{_WON}|:[2胜]|负:|[右乙]方?胜",
     "draw": rf"1[-:]1|{_DREW}[-:]{_DREW}|[和平][棋局]?",
     "black_win_forfeit": rf"(?:[123]?\+|{_WON}):0?-|(?:{_WON}\+?)?:{_ABSENT}|"
     rf"{_WON}\+:0|{_WON}[-:]0\(?弃权\)?",
@@ -39,7 +39,7 @@ _SWAPPED: dict[Result, Result] = {
 
 # What a spreadsheet makes of a typed score: 2:0 is a time, 2-0 is February 2000, and 1-1 is New Year's Day.
 _RETYPED = [
-    (r"(?:1899-12-3[01]t?|上午)?0?(\d):0?(\d)(?::00(?:\.0+)?)?(?:am)?", r"\1:\2"),
+    (r"(?:1899-12-3[01]t?|上午)?0?(\d):0?(\d)(?::00)?(?:am)?", r"\1:\2"),
     (r"12:0(\d)(?::00)?am", r"0:\1"),
     (r"2000-0([12])-01", r"\1:0"),
     (r"20\d\d-01-01|1月1日", "1:1"),
@@ -48,7 +48,7 @@ _RETYPED = [
 
 @lru_cache(maxsize=1024)
 def read_result(cell: str, black_is_left: bool = True) -> Result:
-    text = word(cell).replace("比", ":")
+    text = re.sub(r"(?<=\d)\.0+(?!\d)", "", word(cell).replace("比", ":"))
     for pattern, score in _RETYPED:
         if retyped := re.fullmatch(pattern, text):
             text = retyped.expand(score)

@@ -8,29 +8,35 @@ from shoutan_extract.sheets.values import is_number, numeral, simplified, tidy, 
 
 _COUNT = r"[\d一二三四五六七八九十]"
 _ROUND = re.compile(
-    rf"第 ?({_COUNT}{{1,3}}) ?轮|轮次[: ]+({_COUNT}{{1,3}})|(?<![a-z])(?:round|r)[ _-]?(\d\d?)(?!\d)"
+    rf"第 ?({_COUNT}{{1,3}})(?:/\d+)? ?轮|轮次[: ]+({_COUNT}{{1,3}})|(?<![a-z])(?:round|r)[ _-]?(\d\d?)(?!\d)"
     rf"|(?<![共前\d])({_COUNT}{{1,2}})轮(?=对阵|后|$)",
     re.IGNORECASE,
 )
 _LABELLED_GROUP = re.compile(r"组别[: ]+(?!第\S+轮|\S+:)([^\s,;:]{1,30})(?![^\s,;])")
 _GROUP = re.compile(
-    r"([\w、/+.-]{1,60}?(?:\(\w\))?)(?<!裁判|编排|仲裁|竞赛)(?<![分各本])组(?![委织别长])(\([A-Z甲乙丙丁男女]\w?\))?"
+    r"([\w、/+.-]{1,60}?(?:\(\w\))?)(?<!裁判|编排|仲裁|竞赛)(?<![分各本])组(?![委织别长])"
+    r"(?: ?\(([A-Z甲乙丙丁男女一二三四五六][^\W轮]?)\)|-?([A-H])(?![A-Za-z\d-]))?"
 )
 # What may run straight into a group's name: the event's name, a date, a round.
 _BEFORE_GROUP = re.compile(
-    rf".*(?:[赛杯轮表宫院馆会_]|围棋|对阵|名单|\d{{4}}[-.年]\d+[-.月]\d\d?日?|\d{{4}}年?|(?<!{_COUNT})(?<![级段])-)"
+    rf".*(?:[赛杯轮表宫院馆会_]|围棋|对阵|名单|\d{{4}}[-.年]\d+[-.月]\d\d?日?|[春夏秋冬]季|\d月"
+    rf"|(?<!\d-)\d{{4}}(?![-年]?$|-\d{{4}})年?|(?<!{_COUNT})(?<![级段])(?<!\b[A-Z])-)"
 )
 _GRADES = re.compile(rf"(?:{_COUNT}|[-升至级段定无])+[级段][A-Z]?")
 _LOOSE_SPACE = re.compile(
-    r"(?<=\d) ?- ?(?=\d)|(?<=[\dA-Z级段]) (?=[级段组](?!别))|(?<=\b[^\W\d]) (?=[^\W\d]\b)"
+    r"(?<=\d) ?- ?(?=\d)|(?<=[\dA-Z级段]) (?=[级段组](?!别))|(?<=[级段子]) (?=[A-Z甲乙丙丁] ?组)"
+    r"|(?<=\b[^\W\d]) (?=[^\W\d]\b)"
 )
 _REMARK = re.compile(r"备?注|说明|提示|下一?轮")
 _LABEL = re.compile(r"裁判[长员:]|编排[长员时:]|组别|轮次")
 _ABOUT_PLAYERS = re.compile(r"(?:本轮)?(?:轮空|弃权|退赛)(?:选手|棋手)?:")
 _SUM = re.compile(r"[合总小]计|total")
 _NOTE = re.compile(
-    r"裁判|编排|仲裁|记录|制表|打印|签[名字]|时间|日期|地点|轮次|[组页赛]|对阵|名单|[表注]|[^\W\d]{2}:|[。!]|page|^sep="
+    r"裁判|编排|仲裁|记录|制表|打印|签[名字]|时间|日期|地点|轮次|对阵|名单|备注|[^\W\d]{2}:|[。!]|^sep="
 )
+# These mark a note only where nobody is named, since a name, a team or a column of groups may have them too.
+_HINT = re.compile(r"[组页赛表注]|page")
+_NAME = re.compile(r"[^\W\d]赛|[^\W\d]{1,3}[^\W\d组页赛表注轮]|\w+·[\w·]+")
 
 
 class Title(NamedTuple):
@@ -54,7 +60,7 @@ def read_name(name: str) -> Title:
     return read_title([stem]).otherwise(Title(f"{bare}组" if _GRADES.fullmatch(bare) else None))
 
 
-def is_note(cells: Sequence[str]) -> bool:
+def is_note(cells: Sequence[str], name_columns: Iterable[int] = ()) -> bool:
     """Whether a row is plainly a title, a page number, a signature or a sum.
 
     Any other row counts as data, so that it is either read or reported.
@@ -73,7 +79,10 @@ def is_note(cells: Sequence[str]) -> bool:
     if is_number(first) and any(map(is_number, words[1:])):  # A line that could not be spread into cells.
         return False
     text = word("".join(words))
-    return not any(map(str.isalnum, text)) or bool(_NOTE.search(text) or _ROUND.search(text))
+    if not any(map(str.isalnum, text)) or _NOTE.search(text):
+        return True
+    is_named = any(_NAME.fullmatch(word(cells[column])) for column in name_columns)
+    return not is_named and bool(_HINT.search(text) or _ROUND.search(text))
 
 
 def _group(text: str) -> str | None:
@@ -81,7 +90,8 @@ def _group(text: str) -> str | None:
         return labelled[1]
     for found in _GROUP.finditer(text):
         if name := _BEFORE_GROUP.sub("", found[1]).strip("-.、/"):
-            return f"{name[-30:]}组{found[2] or ''}"
+            part = found[2] or found[3]
+            return f"{name[-30:]}组" + (f"({part})" if part else "")
     return None
 
 

@@ -11,17 +11,23 @@ USUAL_WITHDRAWALS = 0.1
 
 def incomplete_rounds(rounds: Rounds, entered: Set[str]) -> list[Finding]:
     fields = [entered, *(each.seated.keys() for each in rounds.values()), set()]
+    # A hall may number its boards across the groups.
+    first_board = min((board for each in rounds.values() for board in each.boards), default=1)
     findings = []
     for (number, current), before, after in zip(rounds.items(), fields, fields[2:], strict=False):
         # Whoever plays the next round had not left, so that round is the better witness.
-        if cause := _why_incomplete(current, after or before):
-            findings.append(
-                Finding(number, f"第{number}轮的对阵可能不全（{cause}），没有据此判定任何人退赛。")
-            )
+        expected = after or before
+        cause = _why_incomplete(current, expected, first_board if expected else 1)
+        absent = (expected & before) - current.seated.keys()
+        if not cause and _may_lack_last_page(current, absent, rounds.get(number - 1, Round())):
+            cause = f"少了积分靠后的{len(absent)}人，也许还有一页"
+        if cause:
+            text = f"第{number}轮的对阵可能不全（{cause}），没有据此判定任何人退赛。"
+            findings.append(Finding(number, text + "如果已经齐全，请按整轮替换再导入一次。"))
     return findings
 
 
-def _why_incomplete(current: Round, expected: Set[str]) -> str | None:
+def _why_incomplete(current: Round, expected: Set[str], first_board: int) -> str | None:
     absent = len(expected - current.seated.keys())
     if current.rows_unread and (absent or not expected):
         return "有的行没有读入"
@@ -31,11 +37,18 @@ def _why_incomplete(current: Round, expected: Set[str]) -> str | None:
         return f"照片上少了{absent}人"
     if expected and absent < 2:
         return None
-    boards = {pairing.board for pairing in current.pairings if pairing.board}
-    first = min(boards) if boards and expected else 1  # A hall may number its boards across the groups.
-    if boards and max(boards) - first + 1 > len(current.pairings):
+    if max(current.boards, default=0) - first_board + 1 > len(current.pairings):
         return "台号不连续"
     return f"少了{absent}人" if absent > USUAL_WITHDRAWALS * len(expected) else None
+
+
+def _may_lack_last_page(current: Round, absent: Set[str], previous: Round) -> bool:
+    """A sheet runs from the leaders down and ends with the bye, so its last page has the lowest scorers."""
+    if current.vouched_for or len(absent) < 2 or not all(each.white for each in current.pairings):
+        return False
+    last = max(current.pairings, key=lambda each: each.board or 0)
+    ceiling = max(seat.points or 0 for seat in last.seats)
+    return all((previous.prior(who) or 0) <= ceiling for who in absent)
 
 
 def withdrawn(players: Set[str], rounds: Rounds, incomplete: Container[int | None]) -> Set[str]:

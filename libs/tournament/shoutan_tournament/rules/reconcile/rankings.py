@@ -69,9 +69,13 @@ def _add_history(published: Published, number: str, meetings: Sequence[Meeting])
 def add_meetings(posted: Rounds, published: Published, people: People) -> tuple[Rounds, list[Finding]]:
     """A crosstable records what was played, so it overrides a sheet; an unplayed game only fills a gap."""
     rounds, findings = dict(posted), []
+    # A crosstable that lists everyone also shows who sat a round out.
+    listed = {number for number, line in published.ranked[published.round].items() if line.meetings}
+    covered = (published.round or 0) if people.keys() <= listed else 0
     for number, meetings in published.meetings.items():
         sheet = posted.get(number, Round())
         current = rounds[number] = replace(sheet, seated=dict(sheet.seated))
+        current.vouched_for |= number <= covered
         for player, meeting in meetings.items():
             if not _is_borne_out(player, meeting, meetings, people):
                 text = f"{people[player]}第{number}轮的对手是{meeting.opponent}号"

@@ -19,13 +19,17 @@ _SEEN_FROM_WHITE: dict[Result, Result] = {
 @dataclass
 class Round:
     seated: dict[str, Pairing] = field(default_factory=dict)  # By each player's number.
-    vouched_for: bool = False  # The organiser said that this is all of it.
+    vouched_for: bool = False  # The organiser or a full crosstable says that this is all of it.
     rows_unread: bool = False
     from_photo: bool = False
 
     @property
     def pairings(self) -> list[Pairing]:
         return [pairing for number, pairing in self.seated.items() if pairing.black.number == number]
+
+    @property
+    def boards(self) -> set[int]:
+        return {pairing.board for pairing in self.seated.values() if pairing.board}
 
     def seat(self, pairing: Pairing) -> None:
         """In place of the games that share a player with it."""
