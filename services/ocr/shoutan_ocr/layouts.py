@@ -53,6 +53,9 @@ def _lost_a_column(frame: Rect, table: Layout, words: list[Rect], outside: list[
 
 
 def lost_a_rule(layout: Layout, prints: dict[Rect, Print]) -> bool:
-    """A cell with a number on each of two lines is two rows."""
-    cells = (prints[cell] for row in layout for cell in row if cell)
-    return any(sum(line.text.isdigit() for line in cell.lines) > 1 for cell in cells)
+    """Numbers do not wrap, so a row with two of them above or below other lines is two rows."""
+    for row in layout:
+        wrapped = (prints[cell].lines for cell in row if cell and len(prints[cell].lines) > 1)
+        if sum(line.text.isdigit() for lines in wrapped for line in lines) > 1:
+            return True
+    return False
