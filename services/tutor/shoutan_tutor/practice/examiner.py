@@ -1,6 +1,7 @@
 """Grading and diagnosis by the model. A learner's code is read, never run."""
 
 import json
+from collections.abc import Mapping
 
 from pydantic import BaseModel, Field
 from sqlmodel import col, update
@@ -10,6 +11,7 @@ from shoutan_common.errors import ShoutanError, Unavailable
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import GRADING
 from shoutan_common.llm.errors import ContentRefused, CutOff, InvalidSubmission, ModelError, PromptTooLong
+from shoutan_common.llm.run import Run
 from shoutan_common.messages import Text
 from shoutan_common.messages.billing import Account
 from shoutan_common.messages.study import ERROR_LABELS, Diagnosis, ErrorKind
@@ -87,6 +89,14 @@ async def diagnose_attempt(runtime: Runtime, job: Job[DiagnoseAttempt]) -> None:
             await tx.execute(update(Attempt).where(col(Attempt.id) == attempt.id).values(diagnosis=diagnosis))
 
 
+async def mark(run: Run, paper: Mapping[str, object], answer: str) -> Marks:
+    messages = [
+        {"role": "system", "content": f"{INSTRUCTIONS}\n{json.dumps(paper, ensure_ascii=False)}"},
+        {"role": "user", "content": json.dumps({"学生的作答": answer}, ensure_ascii=False)},
+    ]
+    return await run.submit(messages, Marks)
+
+
 async def _examine(runtime: Runtime, task: Task, attempt: Attempt) -> Marks:
     run = runtime.models.start(GRADING, Account())
     if run is None or not await model_at_hand(runtime):
@@ -101,11 +111,7 @@ async def _examine(runtime: Runtime, task: Task, attempt: Attempt) -> Marks:
         "知识点": task.point,
         "前置知识点": sorted(prerequisites_of({task.point}, task.standings)),
     }
-    messages = [
-        {"role": "system", "content": f"{INSTRUCTIONS}\n{json.dumps(paper, ensure_ascii=False)}"},
-        {"role": "user", "content": json.dumps({"学生的作答": attempt.answer}, ensure_ascii=False)},
-    ]
-    marks = await run.submit(messages, Marks)
+    marks = await mark(run, paper, attempt.answer)
     try:
         await check_output(runtime, attempt.user_id, "\n".join([marks.feedback, *marks.evidence]))
     except RiskyOutput:
