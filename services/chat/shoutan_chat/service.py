@@ -1,4 +1,5 @@
 from shoutan_chat.library import library_of
+from shoutan_chat.reading.roster import load_sounds
 from shoutan_chat.settings import chat_settings
 from shoutan_chat.turn import answer_turn
 from shoutan_common.jobs import Worker
@@ -11,6 +12,7 @@ from shoutan_common.turns import fail_turn
 
 async def prepare(runtime: Runtime) -> None:
     chat_settings(runtime)
+    load_sounds()
     await library_of(runtime).open()
     await runtime.models.prepare(CHAT)
 

@@ -76,3 +76,42 @@ def test_passages_are_short_and_lose_no_words(text, times):
     passages = Passages(f"。{text}规。".replace("一、", "") * times).texts
     assert all(len(passage) <= PASSAGE_CHARACTERS + 17 for passage in passages)
     assert "".join(passages).count("规") >= (text.count("规") + 1) * times
+
+
+# Each conversation, and the numbers of the players whose cards its last question gets.
+FOLLOW_UPS = {
+    "我儿子林知远 > 我女儿叶语桐 > 我儿子第几台": "33",
+    "我儿子林知远，女儿叶语桐，他们下一轮对谁 > 女儿几分": "7",
+    "我儿子林知远 > 我女儿几分": "",
+    "我家两个孩子林知远和叶语桐 > 我家孩子下一轮对谁": "33 7",
+    "我家孩子是林知远 > 陈语桐是我家孩子的对手吗 > 我家孩子排第几": "33",
+    "我家孩子是林知远 > 我家孩子排在高浩然前面吗 > 我家孩子排第几": "33",
+    "我家孩子是林知远 > 高浩然几分，我家孩子呢 > 我家孩子排第几": "33",
+    "我家孩子是林知远 > 我是问陈语桐 > 我家孩子排第几": "33",
+    "我家孩子是林知远 > 说错了，是林望舒 > 我家孩子对谁": "11",
+    "高浩然几分 > 林知远是我儿子 > 我家孩子排第几": "33",
+    "高浩然几分 > 我家孩子今年8岁，叫林知远 > 娃排第几": "33",
+    "我家孩子的同学叫高浩然，他几分 > 我家孩子对谁": "",
+    "林知远对谁 > 帮我查下豆豆，他在几台": "",
+    "林知远对谁 > Kevin几分 > 他对谁": "",
+    "林知远对谁 > 王胜几分": "",
+    "林知远对谁 > 李想下一轮对谁": "",
+    "林知远对谁 > 1段组第一名他几分": "",
+    "林知远对谁 > 我们3号到，来得及吗": "",
+    "林知远对谁 > 8号还有比赛吗": "",
+    "林知远对谁 > 2号馆第几台": "33",
+    "林知远对谁 > 天气怎么样 > 他下一轮对谁": "33",
+    "林知远对谁 > 大概排第几": "33",
+    "林知远对谁 > 还要赢几盘才能定段": "33",
+    "陈子涵对谁 > 小松的 > 另一个呢": "1",
+    "王一诺对谁 > 10级那个": "1",
+    "定段组 33": "33",
+}
+
+
+def test_follow_ups_reach_the_right_player_or_nobody(demo):
+    def numbers(conversation):
+        cards = converse(demo, *conversation.split(" > ")).cards
+        return " ".join(card.number for card in cards if card.kind == "player")
+
+    assert {conversation: numbers(conversation) for conversation in FOLLOW_UPS} == FOLLOW_UPS

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from shoutan_chat.passages import asks_about_regulations
-from shoutan_chat.reading.names import BLANK, Name, blank, exact_names, settle_names, without
+from shoutan_chat.reading.names import BLANK, Name, blank, exact_names, settle_names, strange_words, without
 from shoutan_chat.reading.roster import Roster, with_digits
-from shoutan_chat.reading.vocabulary import ABOUT_RULES, Topic
+from shoutan_chat.reading.vocabulary import ABOUT_RULES, CHILD, PERSONAL_TOPICS, Topic
 from shoutan_tournament.rules.spelling import NUMERAL, name_key
 from shoutan_tournament.views import GroupView
 
@@ -18,11 +18,13 @@ _COUNTING = re.compile(
     rf"[第前]{NUMERAL}|(?:{NUMERAL}[-—~到至升])?{NUMERAL}[轮段级号台桌个位盘局场把分连次]|初段"
 )
 _NUMBER = re.compile(
-    r"(?<![\d月])0*(\d{1,4})号(?![台桌楼门线]|[上下中]午|[早晚]上|几点)|编号[是为:]?0*(\d{1,4})"
+    r"(?<![\d月])0*(\d{1,4})号(?![台桌楼门线馆厅口]|[上下中]午|[早晚]上|几点)|编号[是为:]?0*(\d{1,4})"
+    r"|组#?0*(\d{1,4})(?=$|[,?的是在下第几]|对[谁手])"
 )
 _ROUND = re.compile(r"第(\d{1,3})[轮局盘场]|(?<![\d前共了赛])(\d{1,2})轮")
 _BOARD = re.compile(r"(\d{1,4})号?[台桌]")
 _PLACE = re.compile(r"[第前](\d{1,4})(?![\d轮局盘场台桌天])")
+_OF_A_PERSON = re.compile(r"(?:现在|[下上这第]\w{0,2}[轮盘局])?(?:[对跟和]谁|几分|排?第几|在?[几哪]台|赢|输)")
 _GROUP = re.compile(r"(?:\d+[-升])?\d+[段级]组|(?<![a-z])[a-z]组|[甲乙丙丁]组")
 
 
@@ -30,6 +32,7 @@ _GROUP = re.compile(r"(?:\d+[-升])?\d+[段级]组|(?<![a-z])[a-z]组|[甲乙丙
 class Mentions:
     text: str  # The question, in the form that the names' positions refer to.
     rest: str  # The same, less its names and teams.
+    bare: str  # The same, less its teams, groups and known names, with every position kept.
     names: list[Name]
     teams: list[str]
     groups: list[GroupView]
@@ -48,6 +51,30 @@ class Mentions:
     @property
     def asks_for_last(self) -> bool:
         return bool(re.search("最后.?名|垫底|倒数", self.text))
+
+    @property
+    def number_is_a_date(self) -> bool:
+        """3号几点开始 and 8号还有比赛吗, but not 8号对谁 or 8号呢."""
+        if self.about_regulations:
+            return Topic.PROMOTION not in self.topics
+        of_a_player = re.search(r"编号|号(?:\W|$|[呢的是叫选棋小同])", self.rest)
+        too_high = any(int(number) > 31 for number in self.numbers)
+        return not (
+            of_a_player
+            or too_high
+            or self.groups
+            or self.teams
+            or self.rounds
+            or self.topics & PERSONAL_TOPICS
+        )
+
+    @cached_property
+    def opens_with_stranger(self) -> bool:
+        """Kevin下一轮对谁 asks about somebody, who is not the player spoken of before."""
+        opening = re.match(r" {0,4}[^\W\d]{2,}", strange_words(self.rest))
+        if not opening or self.groups or self.teams or self.numbers or CHILD.search(opening[0]):
+            return False
+        return bool(_OF_A_PERSON.match(self.rest, opening.end())) and not self.about_regulations
 
     @cached_property
     def about_regulations(self) -> bool:
@@ -69,10 +96,13 @@ def read_mentions(question: str, roster: Roster) -> Mentions:
 
     plain = with_digits(rest)
     # In 能升1段吗, the grade is not the group.
-    groups, ungrouped = _take(re.sub(r"[升定][上到为]?\d+[段级](?!组)", blank, plain), roster.groups)
+    groups, ungrouped = _take(
+        re.sub(r"(?:[升定][上到为]?\d+[段级]|(?<=[能以要想够望])定段)(?!组)", blank, plain), roster.groups
+    )
     return Mentions(
         text=text,
         rest=plain,
+        bare=strange,
         names=names,
         teams=list(dict.fromkeys(teams + short_teams)),
         groups=groups,

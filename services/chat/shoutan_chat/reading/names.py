@@ -12,6 +12,7 @@ BLANK = " "  # Stands for what has been understood, so that positions stay the s
 MAX_GUESSES = 12  # A long text has many unknown words, and guessing is the slow part.
 
 _RUN = re.compile(r"[\u3400-\u9fff]+|[a-z]{4,}")
+_SURNAME_AND_WORD = re.compile(r"(?<![^\W那问查下叫是和跟]).[胜想为本得同前][胜才]?")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ def blank(match: re.Match[str]) -> str:
 
 def without(text: str, name: Name) -> str:
     return text[: name.start] + BLANK * len(name.text) + text[name.end :]
+
+
+def strange_words(text: str) -> str:
+    """The text less its everyday words."""
+    return PARTICLES.sub(blank, WORDS.sub(blank, text))
 
 
 def exact_names(text: str, roster: Roster) -> list[Name]:
@@ -99,7 +105,7 @@ def _homophone(run: re.Match[str], text: str, rest: str, roster: Roster) -> Name
 
 
 def _other_names(run: re.Match[str], text: str, roster: Roster) -> Iterator[Name]:
-    """A full name that nobody here bears, or a given name on its own."""
+    """A full name that nobody here bears, a given name on its own, or a nickname such as 豆豆 or 小明."""
     word, introduced = run[0], text[: run.start()].endswith("叫")
     for offset, character in enumerate(word[:8]):
         start, piece = run.start() + offset, word[offset : offset + 3]
@@ -108,6 +114,11 @@ def _other_names(run: re.Match[str], text: str, roster: Roster) -> Iterator[Name
         if character in roster.surnames and len(piece) > 1:
             typical = roster.name_characters.issuperset(piece[1:2]) or piece[2:] in roster.name_characters
             if typical or word == piece:
-                yield Name(start, piece, [])
+                yield Name(start, word if offset == 0 and len(word) == 4 else piece, [])
+    if len(word) == 2 and word[0] in ("小", "阿", word[1]) and word[1] in roster.name_characters:
+        yield Name(run.start(), word, [])
+    # In 王胜 and 李想, the given name is an everyday word.
+    if word in roster.surnames and (whole := _SURNAME_AND_WORD.match(text, run.start())):
+        yield Name(run.start(), whole[0], [])
     if introduced and len(word) <= 4:
         yield Name(run.start(), word, [])

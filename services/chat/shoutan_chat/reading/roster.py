@@ -1,5 +1,6 @@
 """A tournament's players, teams and groups, indexed by the ways in which people write them."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -83,7 +84,13 @@ def _spellings(group: GroupView) -> Iterator[str]:
         low, high = sorted((int(graded[1]), int(graded[2] or graded[1])))
         kind = graded[3]
         yield from (f"{low}-{high}{kind}组", f"{high}-{low}{kind}组", f"{kind}位组")
-        yield from (f"{grade}{kind}组" for grade in range(low, high + 1))
+        yield from (f"{grade}{kind}{end}" for grade in range(low, high + 1) for end in ("组", "的", "那"))
+
+
+def load_sounds() -> None:
+    """Call at start-up, or the first unknown word would hold up every turn while the dictionary loads."""
+    os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")  # Names are read by character. This saves 45 MB.
+    _readings("棋")
 
 
 def _sounds(text: str) -> list[str]:
@@ -93,6 +100,6 @@ def _sounds(text: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _readings(character: str) -> list[str]:
-    from pypinyin import Style, pinyin  # Its dictionaries take time and memory.
+    from pypinyin import Style, pinyin  # After `load_sounds` has chosen its dictionaries.
 
     return pinyin(character, style=Style.NORMAL, heteronym=True)[0][:2]

@@ -2,32 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Self
 
 from pydantic import BaseModel
 
+from shoutan_chat.reading.family import Remembered, children_meant, introductions, next_children, recall
 from shoutan_chat.reading.mentions import Mentions
 from shoutan_chat.reading.roster import Roster
 from shoutan_chat.reading.vocabulary import CHILD, LINK, PERSONAL_TOPICS, PRONOUN, Topic
 from shoutan_tournament.views import GroupView, PlayerView
 
 RECENT_TURNS = 2  # For so long 他 is the player last spoken of. After that, it is the user's own child again.
-
-
-class Remembered(BaseModel):
-    group: str
-    number: str
-    name: str
-
-    @classmethod
-    def of(cls, player: PlayerView) -> Self:
-        return cls(group=player.group.name, number=player.number, name=player.name)
-
-    def find(self, roster: Roster) -> list[PlayerView]:
-        """Numbers can be dealt again when a sheet is corrected, so the name must agree."""
-        bearers = roster.bearing(self.name)
-        same = [each for each in bearers if (each.group.name, each.number) == (self.group, self.number)]
-        return same or bearers
 
 
 class Focus(BaseModel):
@@ -71,16 +55,18 @@ class Subject:
 
 
 def find_subject(mentions: Mentions, roster: Roster, focus: Focus, turn: int) -> Subject:
-    child = _recall(focus.child, roster)
-    recent = _recall(focus.recent, roster) if turn - focus.recent_turn <= RECENT_TURNS else child
+    child = recall(children_meant(focus.child, mentions.text), roster)
+    recent = recall(focus.recent, roster) if turn - focus.recent_turn <= RECENT_TURNS else child
     last_group = roster.tournament.find_group(focus.group) if focus.group else None
     subject = Subject(mentions, topics=set(mentions.topics))
 
     _add_named(subject, roster, known=child + recent)
-    if not mentions.names and not _add_chosen_namesake(subject, recent):
+    if not mentions.names and not _add_chosen_namesake(subject, recent, roster):
         _add_numbered(subject, roster, mentions.groups or ([last_group] if last_group else []))
-    named, introduces = list(subject.players), _introduces_child(mentions, bool(subject.players))
-    if _points_back(subject, introduces):
+    named = list(subject.players)
+    if mentions.opens_with_stranger and not (named or subject.unknown):
+        subject.lacks_player = True
+    elif _points_back(subject, bool(introductions(mentions, named))):
         subject.players = (child if CHILD.search(mentions.text) else recent) + named
         subject.lacks_player = not (subject.players or mentions.rounds or Topic.PROMOTION in mentions.topics)
     subject.players = list(dict.fromkeys(subject.players))
@@ -90,15 +76,9 @@ def find_subject(mentions: Mentions, roster: Roster, focus: Focus, turn: int) ->
     if not subject.topics and not mentions.unexplained and mentions.text.rstrip("?").endswith("呢"):
         subject.topics = {topic for topic in Topic if topic.name in focus.topics}  # 那1段组呢
 
-    settles_child = len(child) > 1 and bool(named) and set(named) < set(child)
-    subject.focus = _next_focus(
-        focus, subject, turn, named if introduces or settles_child or not child else None
-    )
+    subject.focus = _next_focus(focus, subject, turn)
+    subject.focus.child = next_children(focus.child, mentions, named, just_spoken_of=recent == child)
     return subject
-
-
-def _recall(remembered: list[Remembered], roster: Roster) -> list[PlayerView]:
-    return list(dict.fromkeys(player for each in remembered for player in each.find(roster)))
 
 
 def _add_named(subject: Subject, roster: Roster, known: list[PlayerView]) -> None:
@@ -113,8 +93,10 @@ def _add_named(subject: Subject, roster: Roster, known: list[PlayerView]) -> Non
             subject.unknown[name.text] = players or roster.near(name.text)
 
 
-def _add_chosen_namesake(subject: Subject, recent: list[PlayerView]) -> bool:
-    """小松围棋的那个, in reply to being asked which."""
+def _add_chosen_namesake(subject: Subject, recent: list[PlayerView], roster: Roster) -> bool:
+    """小松围棋的那个, in reply to being asked which, and then 另一个呢."""
+    if len(recent) == 1 and "另" in subject.mentions.text and subject.mentions.asks_for_all:
+        subject.players += [player for player in roster.bearing(recent[0].name) if player not in recent]
     if len(recent) > 1 and len({player.name for player in recent}) == 1:
         chosen = _narrowed(recent, subject.mentions)
         if len(chosen) < len(recent) and subject.topics <= PERSONAL_TOPICS:
@@ -123,8 +105,7 @@ def _add_chosen_namesake(subject: Subject, recent: list[PlayerView]) -> bool:
 
 
 def _add_numbered(subject: Subject, roster: Roster, groups: list[GroupView]) -> None:
-    is_a_date = subject.mentions.about_regulations and Topic.PROMOTION not in subject.topics  # 3号几点开始
-    if is_a_date or subject.mentions.unknown_groups:
+    if subject.mentions.number_is_a_date or subject.mentions.unknown_groups:
         return
     for number in subject.mentions.numbers:
         bearers = (group.players.get(number) for group in groups or roster.tournament.groups)
@@ -146,24 +127,15 @@ def _narrowed(players: list[PlayerView], mentions: Mentions) -> list[PlayerView]
     return players
 
 
-def _introduces_child(mentions: Mentions, found_players: bool) -> bool:
-    """我家孩子叫林知远, but not 我家孩子赢过林知远吗."""
-    if not (word := CHILD.search(mentions.text)):
-        return False
-    if not mentions.names:
-        return found_players and not LINK.search(mentions.text.partition("号")[0])
-    name = mentions.names[0]
-    return not LINK.search(mentions.text[min(word.end(), name.end) : max(word.start(), name.start)])
-
-
 def _points_back(subject: Subject, introduces: bool) -> bool:
     """Whether the question is about somebody from earlier, perhaps beside those that it names."""
     mentions = subject.mentions
     word = CHILD.search(mentions.text) or PRONOUN.search(mentions.text)
     if mentions.names:
-        return bool(
-            word and not introduces and LINK.search(mentions.text, word.end(), mentions.names[0].start)
-        )
+        if not word or introduces:
+            return False
+        linked = LINK.search(mentions.text, word.end(), mentions.names[0].start)
+        return bool(linked or (CHILD.match(word[0]) and mentions.text.startswith("呢", word.end())))
     if subject.players or subject.unknown:
         return False
     if word:
@@ -174,11 +146,9 @@ def _points_back(subject: Subject, introduces: bool) -> bool:
     return bool(personal and not (elsewhere or general or mentions.unexplained))
 
 
-def _next_focus(old: Focus, subject: Subject, turn: int, child: list[PlayerView] | None) -> Focus:
+def _next_focus(old: Focus, subject: Subject, turn: int) -> Focus:
     focus = old.model_copy(update={"topics": [topic.name for topic in subject.topics]})
-    if child is not None:
-        focus.child = [Remembered.of(player) for player in child if player.name == child[0].name]
-    if subject.players or subject.unknown:
+    if subject.players or subject.unknown or subject.mentions.opens_with_stranger:
         focus.recent, focus.recent_turn = list(map(Remembered.of, subject.players[:10])), turn
     if len(subject.groups) == 1:
         focus.group = subject.groups[0].name
