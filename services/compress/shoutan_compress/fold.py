@@ -1,10 +1,13 @@
 """Moves a conversation's cursor past its older turns, once a summary holds them."""
 
+from contextlib import suppress
+
 from sqlmodel import col, update
 
 from shoutan_common.db import Queries, Transaction
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import SUMMARY
+from shoutan_common.llm.errors import BudgetSpent, ContentRefused, ModelsOff, PromptTooLong
 from shoutan_common.memory import FOLD_AT_TURNS, KEPT_TURNS
 from shoutan_common.messages.billing import Account
 from shoutan_common.messages.chat import CompressHistory
@@ -25,10 +28,11 @@ async def fold_history(runtime: Runtime, job: Job[CompressHistory]) -> None:
     if not turns:
         return await _release(runtime.db, job.message)
 
-    if run := runtime.models.start(SUMMARY, Account(tournament_id=conversation.tournament_id)):
-        summary = within_limit((await run.converse(summary_prompt(conversation.summary, turns))).strip())
-    else:
-        summary = plain_summary(conversation.summary, turns)
+    try:
+        summary = await _written_summary(runtime, conversation, turns)
+    except (BudgetSpent, ModelsOff):  # No fault to alert anyone to. A later turn asks again.
+        return await _release(runtime.db, job.message)
+    summary = summary or plain_summary(conversation.summary, turns)
 
     cursor = turns[-1].number
     async with job.finish() as tx:
@@ -48,6 +52,14 @@ async def fold_history(runtime: Runtime, job: Job[CompressHistory]) -> None:
 
 async def give_up(runtime: Runtime, tx: Transaction, message: CompressHistory, reason: str) -> None:
     await _release(tx, message)
+
+
+async def _written_summary(runtime: Runtime, conversation: Conversation, turns: list[Turn]) -> str:
+    """Empty if there is no model, or if it would refuse these turns every time."""
+    if run := runtime.models.start(SUMMARY, Account(tournament_id=conversation.tournament_id)):
+        with suppress(ContentRefused, PromptTooLong):
+            return within_limit((await run.converse(summary_prompt(conversation.summary, turns))).strip())
+    return ""
 
 
 async def _release(db: Queries, message: CompressHistory) -> None:

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import text
 
 from shoutan_common.tables.billing import CostRecord
 from shoutan_common.tables.chat import Conversation, Turn
@@ -77,6 +78,23 @@ async def test_after_a_failed_summary_the_next_turn_tries_again(system, model, r
     assert (await settled(runtime)).cursor == 0
     await visit.ask()
     assert (await settled(runtime)).cursor == 5
+
+
+async def test_turns_that_the_provider_refuses_are_folded_plainly(system, model, runtime):
+    visit = await Visit.begin(system, "chat", "compress", **model.settings)
+    model.script(*["好"] * 7, Refuse(400, {"message": "Content Exists Risk"}))
+    for _ in range(7):
+        await visit.ask()
+    assert (await settled(runtime)).summary == "用户：林知远下一轮对谁"
+
+
+async def test_a_spent_budget_leaves_no_failed_jobs(system, model, runtime):
+    visit = await Visit.begin(system, "chat", "compress", **model.settings, daily_budget_yuan=0)
+    for _ in range(7):
+        await visit.ask()
+    ended = text("SELECT status FROM jobs WHERE subject = 'jobs.compress' AND ended_at IS NOT NULL")
+    assert await eventually(lambda: runtime.db.value(ended)) == "done"
+    assert (await settled(runtime)).cursor == 0
 
 
 @given(st.text(max_size=900), st.lists(st.text(min_size=1, max_size=200), max_size=30))
