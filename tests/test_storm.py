@@ -1,4 +1,4 @@
-"""The rules of coins under a storm of turns, with every event delivered twice and billing killed mid-charge."""
+"""The rules of coins in a storm of turns, with every event delivered twice and billing killed."""
 
 import asyncio
 from collections import Counter

@@ -23,15 +23,17 @@ MAX_CHARACTERS = 12_000
 async def fold_history(runtime: Runtime, job: Job[CompressHistory]) -> None:
     conversation = await runtime.db.find(Conversation, Conversation.id == job.message.conversation_id)
     if conversation is None:
-        return None
+        return
     turns = await _turns_to_fold(runtime.db, conversation)
     if not turns:
-        return await _release(runtime.db, job.message)
+        await _release(runtime.db, job.message)
+        return
 
     try:
         summary = await _written_summary(runtime, conversation, turns)
     except (BudgetSpent, ModelsOff):  # No fault to alert anyone to. A later turn asks again.
-        return await _release(runtime.db, job.message)
+        await _release(runtime.db, job.message)
+        return
     summary = summary or plain_summary(conversation.summary, turns)
 
     cursor = turns[-1].number
