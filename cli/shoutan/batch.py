@@ -44,6 +44,8 @@ def run_import(
         imported = asyncio.run(import_files(settings.server_url("nats"), jobs))
         if publish and imported:
             api.post(f"/api/admin/tournaments/{tournament_id}/publish")
+        elif publish:
+            print("有文件没有生效，所以这次没有发布赛事。")
     return imported
 
 

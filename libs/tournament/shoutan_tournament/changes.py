@@ -14,7 +14,7 @@ from shoutan_tournament.rules.spelling import clean_name, group_key
 
 
 async def begin_change(tx: Transaction, tournament_id: UUID) -> None:
-    """Raise the revision. Call it before other writes: its row lock makes a tournament's changes take turns."""
+    """Raise the revision. Call it first: its row lock makes a tournament's changes take turns."""
     raised = update(Tournament).values(revision=col(Tournament.revision) + 1)
     if not await tx.value(raised.where(col(Tournament.id) == tournament_id).returning(col(Tournament.id))):
         raise NotFound("找不到这个赛事。")

@@ -253,6 +253,7 @@ def test_a_crosstable_that_disagrees_with_itself_is_reported():
         (Sheet(2, [Pairing(1, Seat("1", "甲"), Seat("2", "乙"))]), "可能是别的组的表"),
         (Sheet(2, [each._replace(board=1) for each in SECOND.pairings]), "第1台排了3盘棋"),
         (replace(SECOND, round=1), "轮次可能写错了"),
+        (replace(FIRST, round=2), "有3台的对阵与第1轮相同"),
     ],
 )
 def test_what_could_send_a_child_to_the_wrong_board_needs_review(table, difference):

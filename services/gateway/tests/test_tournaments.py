@@ -25,7 +25,7 @@ async def test_a_stranger_reads_rounds_and_players_and_revalidates(system, admin
         ]
     assert (
         "第5台，执黑，对手是陈航晨"
-        in (await stranger.ok("GET", f"{base}/players/33"))["sentences"]["pairing"]
+        in (await stranger.ok("GET", f"{base}/players/033"))["sentences"]["pairing"]
     )
     assert "定段组" in (await stranger.get(f"{base}/standings?group=无")).json()["detail"]
 

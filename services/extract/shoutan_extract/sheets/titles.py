@@ -36,7 +36,7 @@ _NOTE = re.compile(
 )
 # These mark a note only where nobody is named, since a name, a team or a column of groups may have them too.
 _HINT = re.compile(r"[组页赛表注]|page")
-_NAME = re.compile(r"[^\W\d]赛|[^\W\d]{1,3}[^\W\d组页赛表注轮]|\w+·[\w·]+")
+_NAME = re.compile(r"[^\W\d]{1,3}[^\W\d组页表注轮]|\w+·[\w·]+")
 
 
 class Title(NamedTuple):
@@ -80,6 +80,8 @@ def is_note(cells: Sequence[str], name_columns: Iterable[int] = ()) -> bool:
         return False
     text = word("".join(words))
     if not any(map(str.isalnum, text)) or _NOTE.search(text):
+        return True
+    if sum(map(bool, cells)) == 1 and len(text) > 2 and text.endswith("赛"):
         return True
     is_named = any(_NAME.fullmatch(word(cells[column])) for column in name_columns)
     return not is_named and bool(_HINT.search(text) or _ROUND.search(text))

@@ -22,6 +22,7 @@ from shoutan_gateway.tournaments.schemas import (
     TournamentOut,
 )
 from shoutan_tournament.queries import load_tournament
+from shoutan_tournament.rules.reconcile.sources import number_key
 from shoutan_tournament.rules.standings import Standings
 
 router = APIRouter(prefix="/api/tournaments", dependencies=[public])
@@ -87,9 +88,10 @@ async def players(
 @router.get("/{tournament_id}/players/{number}", response_model=PlayerInWords)
 async def player(request: Request, db: Db, tournament_id: UUID, number: str, group: Name = None) -> Response:
     view = await load_tournament(db, tournament_id)
-    if (found := view.group(group).players.get(number)) is None:
+    if (found := view.group(group).players.get(number_key(number))) is None:
         raise NotFound("这个组里没有这个编号的棋手。")
-    return respond(request, view, ("player.json", found.group.id, number), lambda: PlayerInWords.of(found))
+    key = ("player.json", found.group.id, found.number)
+    return respond(request, view, key, lambda: PlayerInWords.of(found))
 
 
 @router.get("/{tournament_id}/promotions", response_model=PromotionsOut)

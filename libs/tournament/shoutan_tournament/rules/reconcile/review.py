@@ -20,7 +20,7 @@ def differences(table: Table, earlier: Sequence[Source]) -> list[str]:
         people = agreed_people([each for each in earlier if not isinstance(each, Entries)])
         found += _wrong_names(table, people)
     if isinstance(table, Sheet):
-        found += [*_repeated_boards(table), *_another_round(table, earlier)]
+        found += [*_repeated_boards(table), *_another_round(table, earlier), *_already_played(table, earlier)]
     return found
 
 
@@ -70,3 +70,15 @@ def _another_round(sheet: Sheet, earlier: Sequence[Source]) -> Iterator[str]:
     compared = [old != new for old, new in priors if old is not None and new is not None]
     if sum(compared) > max(2, len(compared) / 3):
         yield f"有{sum(compared)}人的上轮积分与已有的第{sheet.round}轮不同，表上的轮次可能写错了。"
+
+
+def _already_played(sheet: Sheet, earlier: Sequence[Source]) -> Iterator[str]:
+    """A pair may meet twice. Where most do, it is one round's sheet under another's title."""
+    rounds, _ = merge_sheets(
+        [each for each in earlier if isinstance(each, Sheet) and each.round != sheet.round]
+    )
+    games = [pairing for pairing in sheet.pairings if pairing.white]
+    for number, other in rounds.items():
+        same = sum(other.same_game(pairing) is not None for pairing in games)
+        if same > max(2, len(games) / 2):
+            yield f"有{same}台的对阵与第{number}轮相同，表上的轮次可能写错了。"
