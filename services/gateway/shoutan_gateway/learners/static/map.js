@@ -51,7 +51,10 @@ function graph(points) {
 
   const fill = (place) => (place.element = place.point ? button(place.point) : h("span"));
   const figure = h("div", { class: "card graph" }, lines, rows.map((row) => h("div", {}, row.map(fill))));
-  new ResizeObserver(draw).observe(figure);
+  new ResizeObserver(() => {
+    figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2;
+    draw();
+  }).observe(figure);
   return [figure, panel];
 }
 
