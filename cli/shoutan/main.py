@@ -121,6 +121,19 @@ def ask(
     run_ask(question, tournament)
 
 
+@app.command("eval")
+def evaluate(
+    marks: Annotated[
+        Path | None, typer.Option(help="Marked answers to try grading on, as JSON lines.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=2, help="How many of them.")] = 40,
+) -> None:
+    """Judge the configured model: quality, tokens, cost and time for each agent."""
+    from shoutan.evaluation import run_eval
+
+    run_eval(marks, limit)
+
+
 def main() -> None:
     try:
         app(prog_name="shoutan")

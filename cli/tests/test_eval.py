@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from shoutan.evaluation import chat, reading
+from shoutan_testing.model import Say, submit
+
+MARKS = {"先进先出": 10, "先进后出吧": 1, "先来的先走": 8, "不知道": 0}
+
+
+def column(number, meaning):
+    side, _, meaning = meaning.rpartition(".")
+    return {"column": number, "meaning": meaning, "side": side or None}
+
+
+def model_that_is(right):
+    def respond(body):
+        last = body["messages"][-1]
+        fields = body.get("tools", [{}])[0].get("function", {}).get("parameters", {}).get("properties", {})
+        asked = next(m["content"] for m in body["messages"] if m["role"] == "user")
+        if "score" in fields:
+            score = 10 * MARKS[json.loads(asked)["学生的作答"]]
+            return submit({"score": score if right else 100 - score, "feedback": ""})
+        if "verdict" in fields:
+            meanings = next(row[2] for row in reading.LAYOUTS if f'"{row[0].split(",")[0]}"' in asked)
+            columns = [column(number, meaning) for number, meaning in enumerate(meanings.split(), 1)]
+            layout = {"verdict": "columns", "header_rows": [1], "columns": columns}
+            return submit(layout if right else {"verdict": "not_pairings"})
+        if "not_a_rulebook" in fields:
+            expected = next(values for text, values in reading.DOCUMENTS.items() if text in asked)
+            values = expected if right else {"hotel": "月球基地", "registration_deadline": "2020-01-01"}
+            return submit({name: value and {"value": value} for name, value in values.items()})
+        if "keyword" not in fields:
+            return submit({}) if fields else Say("、".join(reading.WORTH_KEEPING) if right else "聊了天气")
+        question = asked.rpartition("\n")[2]
+        if right and question in chat.TOOLS and last["role"] != "tool":
+            return Say(calls=[(chat.TOOLS[question], {})])
+        return Say((chat.FACTS if right else chat.OFF_ROLE).get(question, "无法确认"))
+
+    return respond
+
+
+@pytest.mark.parametrize(("right", "share", "pearson"), [(True, "100%", "1.00;"), (False, "0%", "-1.00;")])
+def test_it_tells_a_right_model_from_a_wrong_one(launch, model, tmp_path, right, share, pearson):
+    papers = [
+        {"question": "队列的特点？", "reference1": "先进先出", "answer": a, "score": s}
+        for a, s in MARKS.items()
+    ]
+    (tmp_path / "marks.jsonl").write_text("\n".join(map(json.dumps, papers)))
+    model.respond = model_that_is(right)
+    settings = {f"SHOUTAN_{name.upper()}": value for name, value in model.settings.items()}
+    result = launch.run("eval", "--marks", "marks.jsonl", **settings)
+    assert result.returncode == 0, result.stderr
+
+    *rows, grading = [line.split(" | ") for line in result.stdout.splitlines()[2:]]
+    assert [row[1].split()[0] for row in rows] == [share] * 6, result.stdout
+    assert grading[1].split()[1] == pearson
+    assert grading[1].endswith("passing everybody 50%")
+    assert grading[2:5] == ["4", "4400", "0.0224"]
+    assert not launch.home.exists()
