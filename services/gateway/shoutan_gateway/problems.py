@@ -10,8 +10,8 @@ from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from nats.errors import Error as NatsError
-from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
+from redis import RedisError
+from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from shoutan_common.errors import ShoutanError
@@ -89,6 +89,6 @@ HANDLERS: dict[Any, Any] = {
     RequestValidationError: _invalid,
     HTTPException: _refused,
     IntegrityError: _overtaken,
-    **dict.fromkeys((OSError, NatsError, InterfaceError, OperationalError, PoolTimeout), _outage),
+    **dict.fromkeys((OSError, NatsError, RedisError), _outage),
     Exception: _unforeseen,
 }

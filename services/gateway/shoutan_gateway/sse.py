@@ -1,5 +1,6 @@
 """An answer's frames as a server-sent event stream: each one once, in order, from any point."""
 
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Annotated, Self
 from uuid import UUID
@@ -14,6 +15,7 @@ from shoutan_common.errors import ShoutanError
 from shoutan_common.messages.answers import AnswerEvent, Failed
 
 HEARTBEAT_SECONDS = 10
+OUTAGE_SECONDS = 60  # Without the database, after which a silent stream is ended.
 HEARTBEAT = b": heartbeat\n\n"
 HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
 
@@ -33,6 +35,7 @@ class AnswerResponse(StreamingResponse):
         self._reader = reader
         self._transcript = transcript
         self._after = after
+        self._heard_at = time.monotonic()  # Of the turn, from NATS or the database.
 
     @classmethod
     async def resume(
@@ -60,6 +63,8 @@ class AnswerResponse(StreamingResponse):
                     return
                 fresh = _following(await self._reader.backlog(), seen)
             seen, behind = seen + len(fresh), False
+            if fresh:
+                self._heard_at = time.monotonic()
             yield b"".join(fresh) or HEARTBEAT
             if fresh and is_final(fresh[-1]):
                 return
@@ -67,7 +72,10 @@ class AnswerResponse(StreamingResponse):
     async def _stored_after(self, seen: int) -> bytes | None:
         try:
             transcript = await self._transcript()
+            self._heard_at = time.monotonic()
         except ShoutanError as error:
+            if error.retryable and time.monotonic() - self._heard_at < OUTAGE_SECONDS:
+                return None  # The turn may well go on, and its frames come by NATS.
             return frame(seen + 1, Failed(message=str(error)))
         if transcript is None:
             return None

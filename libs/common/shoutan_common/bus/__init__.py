@@ -15,7 +15,7 @@ from nats.js.errors import NotFoundError
 
 from shoutan_common.bus.streams import UPLOADS, declare_streams
 from shoutan_common.bus.subjects import ROUTES, ping_subject
-from shoutan_common.errors import NotFound
+from shoutan_common.errors import NotFound, Unavailable
 from shoutan_common.logs import trace_id
 from shoutan_common.messages import Message
 from shoutan_common.settings import Settings, unreachable
@@ -26,6 +26,8 @@ M = TypeVar("M", bound=Message)
 
 TRACE_HEADER = "Trace-Id"
 CONNECT_SECONDS = 3
+READ_SECONDS = 20
+BUSY = "服务暂时不可用，请稍后再试。"
 BUS_ERRORS = (NatsError, TimeoutError)
 
 
@@ -67,11 +69,14 @@ class Bus:
                 await store.delete(str(upload_id))
 
     async def read_upload(self, upload_id: UUID) -> bytes:
-        store = await self.jetstream.object_store(UPLOADS)
         try:
-            return (await store.get(str(upload_id))).data or b""
+            async with asyncio.timeout(READ_SECONDS):  # The client would wait for ever for a lost chunk.
+                store = await self.jetstream.object_store(UPLOADS)
+                return (await store.get(str(upload_id))).data or b""
         except NotFoundError:
             raise NotFound("找不到上传的文件，请重新上传。") from None
+        except BUS_ERRORS:
+            raise Unavailable(BUSY) from None
 
 
 @asynccontextmanager

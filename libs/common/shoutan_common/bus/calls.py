@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from nats.aio.msg import Msg
 
-from shoutan_common.bus import BUS_ERRORS, TRACE_HEADER, Bus
+from shoutan_common.bus import BUS_ERRORS, BUSY, TRACE_HEADER, Bus
 from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.errors import ShoutanError, Unavailable
 from shoutan_common.logs import trace_id
@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 C = TypeVar("C", bound=Call[Any])
 
 STATUS_HEADER = "Error-Status"
-BUSY = "服务暂时不可用，请稍后再试。"
 
 
 async def ask(bus: Bus, call: Call[Reply], patience: float = 10) -> Reply:

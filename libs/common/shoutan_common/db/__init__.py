@@ -5,22 +5,19 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
-import asyncpg
-import orjson
 from sqlalchemy import ColumnElement, CursorResult, Executable, insert, select
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlmodel import SQLModel
 
+from shoutan_common.db.pool import DatabaseAway, Pool
 from shoutan_common.settings import unreachable
 
 Record = TypeVar("Record", bound=SQLModel)
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 Callback = Callable[[], Awaitable[None]]
 Condition = ColumnElement[bool] | bool
-
-POOL_SIZE = 10
 
 
 class Queries(ABC):
@@ -76,20 +73,20 @@ class Transaction(Queries):
 class Database(Queries):
     """Each statement commits by itself and gives its connection straight back."""
 
-    def __init__(self, engine: AsyncEngine) -> None:
-        self._transactional = engine
-        self._autocommit = engine.execution_options(isolation_level="AUTOCOMMIT")
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
 
     async def execute(self, statement: Executable, parameters: Parameters = None) -> CursorResult[Any]:
-        async with self._autocommit.connect() as connection:
+        async with self.pool.connection(autocommit=True) as connection:
             return await connection.execute(statement, parameters)
 
     async def after_commit(self, callback: Callback) -> None:
         await callback()
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._transactional.begin() as connection:
+    async def transaction(self, patience: float = 0) -> AsyncIterator[Transaction]:
+        """`patience` is the seconds to wait for a server that is restarting."""
+        async with self.pool.connection(patience=patience) as connection, connection.begin():
             transaction = Transaction(connection)
             yield transaction
         for callback in transaction.callbacks:
@@ -98,22 +95,13 @@ class Database(Queries):
 
 @asynccontextmanager
 async def open_database(url: str) -> AsyncIterator[Database]:
-    engine = create_async_engine(
-        "postgresql+asyncpg://",
-        async_creator=lambda: asyncpg.connect(url, timeout=5),  # asyncpg reads libpq URLs, sslmode included.
-        pool_size=POOL_SIZE,
-        max_overflow=0,
-        pool_use_lifo=True,
-        hide_parameters=True,
-        json_serializer=lambda value: orjson.dumps(value).decode(),
-        json_deserializer=orjson.loads,
-    )
-    database = Database(engine)
+    database = Database(Pool(url))
     try:
         await database.execute(select(1))
-    except (OSError, ValueError, DBAPIError, asyncpg.PostgresError) as error:
-        raise unreachable("database", url, getattr(error, "orig", error)) from None
+    except (DatabaseAway, ValueError, DBAPIError) as error:
+        cause = error.__cause__ or error
+        raise unreachable("database", url, getattr(cause, "orig", cause)) from None
     try:
         yield database
     finally:
-        await engine.dispose()
+        await database.pool.close()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound=Message)
 
 MAX_BACKOFF_SECONDS = 300
+RESTART_SECONDS = 8  # Finished work waits this long for the database, rather than be thrown away.
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Job(Generic[M]):
     @asynccontextmanager
     async def finish(self) -> AsyncIterator[Transaction]:
         """The transaction that also marks the job done: what is written in it is written exactly once."""
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(RESTART_SECONDS) as tx:
             yield tx
             await rows.end(tx, self.claim, "done")
         self.finished = True

@@ -51,6 +51,10 @@ _OVERDUE = text("""
     WHERE subject = :subject AND ended_at IS NULL AND due_at < now() - make_interval(secs => :seconds)
     ORDER BY due_at LIMIT 500
 """)
+_QUEUED = text("""
+    SELECT count(*) FROM jobs
+    WHERE subject = :subject AND ended_at IS NULL AND status = 'queued' AND due_at <= now()
+""")
 # Done rows outlive the streams' messages, so a late redelivery still finds its row.
 _PRUNE = text("""
     DELETE FROM jobs WHERE subject = :subject
@@ -98,6 +102,11 @@ async def has_ended(db: Queries, subject: str, job_id: UUID) -> bool:
 
 async def overdue(db: Queries, subject: str, seconds: float) -> Sequence[Any]:
     return await db.rows(_OVERDUE, {"subject": subject, "seconds": seconds})
+
+
+async def count_queued(db: Queries, subject: str) -> int:
+    """Those that wait only for a worker."""
+    return int(await db.value(_QUEUED, {"subject": subject}))
 
 
 async def prune(db: Queries, subject: str) -> None:

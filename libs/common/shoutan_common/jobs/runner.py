@@ -13,7 +13,9 @@ from prometheus_client import Gauge
 from pydantic import ValidationError
 
 from shoutan_common.bus import BUS_ERRORS, TRACE_HEADER
+from shoutan_common.bus.streams import once_elected
 from shoutan_common.bus.subjects import ROUTES
+from shoutan_common.db.pool import DatabaseAway
 from shoutan_common.jobs import rows
 from shoutan_common.jobs.attempt import ATTEMPTS, attempt
 from shoutan_common.jobs.job import Job, M, Worker
@@ -52,7 +54,7 @@ class Runner(Generic[M]):
             ack_wait=self._worker.lease,
             max_ack_pending=100_000,
         )
-        await self._runtime.bus.jetstream.add_consumer(self._route.stream, config)
+        await once_elected(lambda: self._runtime.bus.jetstream.add_consumer(self._route.stream, config))
 
     async def run(self) -> None:
         """Work until the service stops, then let running jobs finish or hand them back."""
@@ -104,6 +106,9 @@ class Runner(Generic[M]):
         delay: float | None = 0
         try:
             delay = await self._claim_and_attempt(message, delivery)
+        except (DatabaseAway, rows.ClaimLost) as error:
+            log.warning("job not recorded; it will be delivered again", extra={"cause": repr(error)})
+            delay = self._beat / 3
         except Exception:
             log.exception("job not recorded; it will be delivered again")
             delay = self._beat
