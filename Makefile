@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint format lock env
+.PHONY: run test chaos lint format lock env
 
 run: $(INSTALLED)
 	@exec $(BIN)/shoutan up --demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
+
+chaos: $(INSTALLED)
+	PYTHONPATH=testing $(BIN)/python -m chaos $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

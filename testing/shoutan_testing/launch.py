@@ -57,6 +57,12 @@ class Launch:
             child for child in self.descendants() if is_alive(child) and child.cmdline()[-2:] == ["run", name]
         )
 
+    def process_of(self, name):
+        """A service, or one of the servers: nats, redis or postgres."""
+        servers = psutil.Process(self.process.pid).children()
+        found = (child for child in servers if is_alive(child) and child.name() in (name, f"{name}-server"))
+        return next(found, None) or self.service(name)
+
     def stop(self):
         if self.process and self.process.poll() is None:
             self.process.terminate()

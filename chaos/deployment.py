@@ -1,0 +1,104 @@
+"""The system under test. Every process in it was started here, and no other is ever signalled."""
+
+import asyncio
+import json
+import os
+import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+import httpx2
+import psutil
+
+from shoutan.launcher import binaries
+from shoutan.launcher.home import Home
+from shoutan.launcher.supervisor import Program, Supervisor
+from shoutan.services import SERVICES
+from shoutan_common.net import free_port
+from shoutan_testing.client import Client
+from shoutan_testing.launch import Launch
+
+NODES = ("nats-1", "nats-2", "nats-3")
+
+
+@dataclass
+class Deployment:
+    launch: Launch
+    gateways: list[str]
+    nodes: dict[str, psutil.Process] = field(default_factory=dict)  # Nothing restarts these.
+    nats_url: str = ""
+
+    async def is_ready(self):
+        async def ready(url):
+            async with Client(url) as client:
+                return (await client.get("/readyz")).is_success
+
+        answers = await asyncio.gather(*map(ready, self.gateways), return_exceptions=True)
+        return all(answer is True for answer in answers)
+
+
+@contextmanager
+def deployed(folder, model, cluster):
+    """`shoutan up`. With `cluster` it runs on three NATS nodes, beside a second replica of each service."""
+    for name in [name for name in os.environ if name.startswith("SHOUTAN_")]:
+        if name != "SHOUTAN_CONDA_CHANNEL":  # The others may name a real database or a paid model.
+            del os.environ[name]
+    environment = {f"SHOUTAN_{name.upper()}": value for name, value in model.settings.items()}
+    environment |= {"SHOUTAN_WELCOME_COINS": "100000", "SHOUTAN_DAILY_BUDGET_YUAN": "100000"}
+    launch = Launch(folder)
+    deployment = Deployment(launch, [launch.url])
+    with ExitStack() as stack:
+        if cluster:
+            supervisor, home = stack.enter_context(_supervised(folder / "cluster"))
+            deployment.nats_url = _start_cluster(supervisor, home)
+            environment |= {"SHOUTAN_NATS_URL": deployment.nats_url, "SHOUTAN_NATS_REPLICAS": "3"}
+            deployment.nodes = {name: psutil.Process(supervisor.children[name].process.pid) for name in NODES}
+        stack.callback(launch.stop)
+        launch.up("--demo", **environment)
+        if cluster:
+            supervisor, _ = stack.enter_context(_supervised(folder / "replicas"))
+            deployment.gateways.append(_start_replicas(supervisor, environment | launch.addresses))
+        yield deployment
+
+
+@contextmanager
+def _supervised(path):
+    home = Home(path)
+    with home.lock(), Supervisor(home) as supervisor:
+        yield supervisor, home
+
+
+def _start_cluster(supervisor, home):
+    clients, peers, monitors = ({name: f"127.0.0.1:{free_port()}" for name in NODES} for _ in range(3))
+    routes = [f"nats://{address}" for address in peers.values()]
+    for name in NODES:
+        config = {
+            "server_name": name,
+            "listen": clients[name],
+            "http": monitors[name],
+            "cluster": {"name": "chaos", "listen": peers[name], "routes": routes},
+        }
+        options = ["--config", home.write(f"run/{name}.conf", json.dumps(config)), "-js", "-sd"]
+        supervisor.start(Program(name, [binaries.nats_server(print), *options, home.folder(name)]))
+    for name in NODES:
+        supervisor.wait_until(name, lambda name=name: _answers(f"http://{monitors[name]}/healthz"))
+    return ",".join(f"nats://{address}" for address in clients.values())
+
+
+def _start_replicas(supervisor, environment):
+    port = free_port()
+    for name in SERVICES:
+        command = [sys.executable, "-P", "-m", "shoutan", "run", name]
+        supervisor.start(Program(name, command, environment | {"SHOUTAN_PORT": str(port)}))
+    for name in SERVICES:
+        supervisor.wait_until(
+            name, lambda name=name: "service started" in supervisor.log_path(name).read_text()
+        )
+    return f"http://127.0.0.1:{port}"
+
+
+def _answers(url):
+    try:
+        return httpx2.get(url, trust_env=False, verify=False).is_success
+    except httpx2.TransportError:
+        return False
