@@ -2,6 +2,8 @@
 
 import io
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 from playwright.async_api import expect
@@ -77,7 +79,8 @@ async def test_an_organiser_runs_a_tournament(token, browser, system, runtime):
 
     parent, address = await system.client(), f"/t/{(await runtime.db.find(Tournament)).id}"
     await visit(page, "海报")
-    await sees(page, f"https://go.example.org{address}")
+    code = Image.open(io.BytesIO(await page.get_by_alt_text("二维码").screenshot())).convert("L")
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(np.array(code))[0] == f"https://go.example.org{address}"
     await tap(page, "发布")
     await sees(page, "家长看到的页面")
     assert (await parent.get(address)).status_code == 200
@@ -89,6 +92,28 @@ async def test_an_organiser_runs_a_tournament(token, browser, system, runtime):
     await sees(page, "还没有赛事")
     await tap(page, "退出")
     await sees(page, "主办方登录")
+
+
+async def test_a_dropped_file_is_given_its_round_and_then_rejected(token, browser, system, runtime):
+    page = await log_in(browser, token, f"/admin/t/{await (await system.admin()).create_tournament()}")
+    await page.wait_for_load_state()
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "对阵.csv"));
+        dataTransfer.items.add(new File([new Uint8Array(11 * 2 ** 20)], "录像.mp4"));
+        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    await page.evaluate(drop, NUMBER_TWICE["buffer"].decode().replace("第2轮", ""))
+    await sees(page, "录像.mp4：文件太大了")
+    async with page.expect_navigation():
+        await tap(page, "重试", "link")
+    await page.get_by_label("轮次").fill("2")
+    await tap(page, "重新读取")
+    await sees(page, "请核对：定段组第2轮")
+    await page.wait_for_load_state()
+    await tap(page, "不导入")
+    await sees(page, "已被拒绝")
+    assert not await runtime.db.find_all(GameRow)
 
 
 async def test_a_doubtful_photo_is_corrected_beside_its_picture(token, browser, system, runtime):

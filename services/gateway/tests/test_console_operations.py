@@ -1,10 +1,12 @@
 """The admin's pages that belong to no tournament, in a real browser."""
 
 from decimal import Decimal
+from importlib.resources import files
 
 import pytest
 from playwright.async_api import expect
 
+from shoutan.courses import zipped
 from shoutan_common.errors import InvalidInput
 from shoutan_common.jobs import Worker
 from shoutan_common.messages.tutor import GradeAttempt
@@ -86,6 +88,19 @@ async def test_money_is_set_and_given(page, system):
     await sees(page, "新的充值码")
     code = await page.locator("dialog pre").inner_text()
     assert (await guest.ok("POST", "/api/wallet/top-up", json={"code": code}))["coins"] == 7
+
+
+async def test_a_course_is_imported(page, system):
+    await system.start("tutor")
+    await visit(page, "课程")
+    course = zipped(files("shoutan.demo") / "course_folders/data-structures")
+    for content, outcome in ((b"not a zip", page.get_by_role("alert")), (course, page.get_by_role("dialog"))):
+        upload = {"name": "课程.zip", "mimeType": "application/zip", "buffer": content}
+        await page.get_by_label("压缩包").set_input_files(upload)
+        await tap(page, "导入课程")
+        await expect(outcome).to_be_visible()
+    await tap(page, "关闭")
+    await expect(page.locator("tbody")).to_contain_text("数据结构")
 
 
 async def test_a_failed_job_is_retried(page, system, runtime):

@@ -20,12 +20,14 @@ export async function refresh(selector = "main") {
   if (mine !== latest && selector !== "main") return; // A later fetch has overtaken this one.
   if (fresh.title !== document.title && selector !== "main") return location.reload();
 
+  // A field named "id" hides its form's own `id` property.
+  const twin = (element) => fresh.getElementById(element.getAttribute("id"));
   for (const old of document.querySelectorAll(selector)) {
-    const next = old.id ? fresh.getElementById(old.id) : $(selector, fresh);
+    const next = old.id ? twin(old) : $(selector, fresh);
     if (!next) continue;
-    for (const open of old.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.setAttribute("open", "");
+    for (const open of old.querySelectorAll("details[id][open]")) twin(open)?.setAttribute("open", "");
     if (selector !== "main" && next.isEqualNode(old)) continue;
-    for (const form of old.querySelectorAll("form[id][data-unsaved]")) fresh.getElementById(form.id)?.replaceWith(form);
+    for (const form of old.querySelectorAll("form[id][data-unsaved]")) twin(form)?.replaceWith(form);
     old.replaceWith(next);
   }
   watchPending();
