@@ -29,7 +29,7 @@ _POORLY_RATED = (
     .select_from(Turn)
     .join(Conversation)
     .join(Tournament)
-    .where(Turn.rating == "down")
+    .where(col(Turn.rating) == "down")
     .order_by(col(Turn.created_at).desc())
 )
 
@@ -56,7 +56,7 @@ async def costs(page: PageDep, days: Annotated[int, Query(ge=1, le=366)] = 7) ->
 
 @router.get("/coins")
 async def coins(page: PageDep, user: UUID | None = None) -> Response:
-    statement = user and await if_any(read_statement(page.runtime.db, user))
+    statement = await if_any(read_statement(page.runtime.db, user)) if user else None
     return page.show("coins", user=user, statement=statement, grant_id=uuid4())
 
 

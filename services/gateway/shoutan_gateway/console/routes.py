@@ -1,4 +1,4 @@
-"""The organisers' pages. They only read: every form on them is sent to the API, which checks and audits it."""
+"""The organisers' pages. They only read: their forms are sent to the API, which checks and audits them."""
 
 from typing import Annotated
 
