@@ -52,7 +52,8 @@ def test_any_text_can_be_asked_and_every_name_finds_its_bearers(demo):
         cards = converse(demo, f"{player.name}下一轮对谁").cards
         assert {card.name for card in cards if card.kind == "player"} == {player.name}
 
-    pieces = "林知远 沈宁 陈子涵 他 我家 叫 定段组 一段 第 轮 号 台 前 名 0 99 十 千 零 升 到 - 小松 静 呢 排名 c 组".split()  # noqa: SIM905
+    pieces = "林知远 沈宁 陈子涵 他 我家 叫 定段组 一段 第 轮".split()  # noqa: SIM905
+    pieces += "号 台 前 名 0 99 十 千 零 升 到 - 小松 静 呢 排名 c 组 女儿 另一个".split()  # noqa: SIM905
 
     @given(
         st.lists(
