@@ -8,7 +8,8 @@ import re
 import pytest
 
 from shoutan_testing.client import SAMPLES
-from shoutan_testing.played import Played, sheet_file, standings_file
+from shoutan_testing.played import sheet_file, standings_file
+from shoutan_testing.swiss import henan, match_bp
 
 EVENT = SAMPLES / "event"
 CONTRADICTED = {"51", "68", "80", "83", "91", "111", "122", "126"}
@@ -60,28 +61,6 @@ async def test_the_sample_event_in_any_order(admin, seed):
 
 def read_csv(path):
     return list(csv.DictReader(path.read_text().splitlines()))
-
-
-def henan(path):
-    rounds = {}
-    for row in read_csv(path):
-        result = row["result"].replace("left", "black").replace("right", "white")
-        rounds.setdefault(row["round"], []).append((row["left_no"], row["right_no"] or None, result))
-    return Played(list(rounds.values()), win=1)
-
-
-def match_bp(players):
-    results = {(2, 0): "black_win", (0, 2): "white_win", (1, 1): "draw", (0, 0): "double_forfeit"}
-    by_number, rounds = {player["no"]: player for player in players}, {}
-    for player in players:
-        for index, rival in enumerate(player["opponents"]):
-            games = rounds.setdefault(index, [])
-            if not rival:
-                games.append((str(player["no"]), None, "bye"))
-            elif player["no"] < rival:
-                result = results[player["points"][index], by_number[rival]["points"][index]]
-                games.append((str(player["no"]), str(rival), result))
-    return Played(list(rounds.values()))
 
 
 def as_posted(played):
