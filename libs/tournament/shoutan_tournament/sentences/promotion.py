@@ -10,10 +10,10 @@ OFFICIAL = "最终以主办方公布的名单为准。"
 
 
 def promotion_line(group: GroupView) -> str:
-    told = rule(group) if group.outlook else without_outlook(group)
-    if group.promotions:
-        return f"{group.name}的官方晋升名单已公布，共{len(group.promotions)}人，以名单为准。{told}"
-    return told + OFFICIAL if group.outlook else told
+    if group.promotions:  # The line of a finished event is a fact. An estimate has nothing left to say.
+        line = rule(group) if group.outlook and group.outlook.finished else ""
+        return f"{group.name}的官方晋升名单已公布，共{len(group.promotions)}人，以名单为准。{line}"
+    return rule(group) + OFFICIAL if group.outlook else without_outlook(group)
 
 
 def prospect(player: PlayerView) -> str:

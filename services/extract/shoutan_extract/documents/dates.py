@@ -19,7 +19,8 @@ _MENTION = re.compile(
     re.VERBOSE,
 )
 _COUNTED_BACK = re.compile(r"(?:赛|开赛|开始)前(\d{1,2})个?(天|日|周|星期)")
-_UNTIL_FULL = re.compile("[额报员数]满|满额|先到先得")
+_UNTIL_FULL = re.compile(r"(?:[额报员数]满|满额)(?:\w{0,3}止)?|先到先得")
+_CLOSES = re.compile(r"[止前]|结束|不[再予]|[-至到]\d+[年月日号./]")
 _OPEN_ENDED = re.compile(r"[\d日号时点)](?:起|开始|开放)(?![,]?[至到])|(?:开始|开放)(?:报名|时间)|报名开始")
 
 
@@ -101,12 +102,30 @@ class Window:
     warnings: list[str] = field(default_factory=list)
 
 
+def is_plain_window(text: str) -> bool:
+    """Whether each date is clearly the first or the last day, and there is at most one of each."""
+    compact, count = _compact(text), len(mentions(text))
+    if count < 2:
+        return bool(_closes(compact) or _UNTIL_FULL.search(compact) or _OPEN_ENDED.search(compact))
+    is_range = re.search(r"[\d日号时点)起][-至到]\d+[年月日号./]", compact) or _OPEN_ENDED.search(compact)
+    return count == 2 and bool(is_range) and "即日起" not in compact
+
+
+def speaks_of_time(text: str) -> bool:
+    compact = _compact(text)
+    return bool(mentions(text) or _COUNTED_BACK.search(compact) or _UNTIL_FULL.search(compact))
+
+
+def _closes(compact: str) -> bool:
+    return bool(_CLOSES.search(_UNTIL_FULL.sub("", compact)))
+
+
 def read_window(text: str, start: date | None, issued: date | None) -> Window:
     compact, written = _compact(text), mentions(text)
     days = [mention.last_by(start) if start else mention.year and mention.in_year(1) for mention in written]
     window = Window(opens=issued if "即日起" in compact else None)
-    only_opens = len(days) == 1 and "即日起" not in compact and _OPEN_ENDED.search(compact)
-    if only_opens or len(days) > 1:
+    only_opens = _OPEN_ENDED.search(compact) or (_UNTIL_FULL.search(compact) and not _closes(compact))
+    if "即日起" not in compact and (len(days) > 1 or (days and only_opens)):
         window.opens = days.pop(0) or None
 
     if days:

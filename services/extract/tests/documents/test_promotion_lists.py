@@ -83,3 +83,36 @@ def test_a_name_must_stand_whole_in_the_source_and_counts_once():
 def test_a_name_under_the_wrong_heading_is_doubted():
     listing = checked(Announcement(sections=[section("由三段晋升四段", "吴明", to_grade="4段")]), PROMOTIONS)
     assert "原文列在1段之下" in listing.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_doubted"),
+    [
+        ("青禾棋院", False),
+        ("以下棋手未能升段\n赵一 钱二", True),
+        ("2段组\n赵一 钱二", True),
+        ("候补\n赵一", True),
+        ("恭喜以上棋手\n再接再厉", True),
+    ],
+)
+def test_a_run_of_names_ends_at_other_words(rest, is_doubted):
+    listing = read_prose(f"1段升2段\n张伟 李娜\n{rest}")
+    assert [each.name for each in listing.entries] == ["张伟", "李娜"]
+    assert bool(listing.doubts) == is_doubted
+
+
+def test_one_line_may_hold_several_headings():
+    listing = read_prose("1段升2段：张伟；2段升3段：赵一。")
+    assert facts(listing) == [("张伟", "1段", "2段", None), ("赵一", "2段", "3段", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1段升2段,\n姓名,是否升段\n张伟,是\n李娜,否",
+        "姓名,原段位,新段位\n张伟,1段,2段\n李娜,1段,1段",
+        "姓名,晋升段位,备注\n张伟,2段,\n李娜,2段,取消资格",
+    ],
+)
+def test_a_row_that_is_not_promoted_is_left_out(text):
+    assert [each.name for each in table(text.encode()).entries] == ["张伟"]

@@ -9,7 +9,7 @@ from shoutan_extract.documents import dates
 from shoutan_extract.documents.drafting.groups_by_code import read_groups
 from shoutan_extract.documents.drafting.outline import Outline
 from shoutan_extract.documents.drafting.submission import Submission
-from shoutan_extract.documents.evidence import GAP
+from shoutan_extract.documents.evidence import GAP, plain
 
 LABELS = {
     "organiser": "主办(?:单位|方)?",
@@ -28,7 +28,10 @@ CATEGORIES = {
     "公开赛": "公开",
     "团体赛": "团体",
 }
-NOT_PLAY = "报到|报名|截止|公布|延期|原定"
+NOT_PLAY = "报到|报名|截止|公布|延期|顺延|原定"
+MORE_DAYS = r"[2-9]天|[日号]起|另行|待定"
+NOT_REGISTRATION = "退|缴|公[布示]|出生|报到|证书|优惠|[更修]改|补报"
+NOT_UNDER = {"venue": "报名|报到|住宿|食宿", "contact": "住宿|食宿|酒店"}
 MAX_TITLE_LINE = 80
 MAX_DAYS = 31
 
@@ -40,7 +43,7 @@ def read_by_code(outline: Outline, issued: date | None) -> Submission:
         if category := next((name for name, sign in CATEGORIES.items() if re.search(sign, title)), None):
             fields["category"] = category, title
     for field, label in LABELS.items():
-        words = outline.labelled(label, "报名|报到|住宿|食宿" if field == "venue" else "(?!)")
+        words = outline.labelled(label, NOT_UNDER.get(field, "(?!)"))
         if words and len(words) <= 200:
             fields[field] = words, words
 
@@ -72,9 +75,11 @@ def _title(outline: Outline) -> str | None:
 
 
 def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
-    """Nothing, if one of the days may be only for check-in."""
+    """Nothing, if one of the days may be only for check-in, or if there are more than are written."""
     clauses = re.split("[，,；;。…]", when)
     days = set(dates.days_of_play(when, issued, title))
+    if "每周" in when or (len(days) == 1 and re.search(MORE_DAYS, plain(when))):
+        return []
     if len(days) > 1:
         plainly = "，".join(clause for clause in clauses if not re.search(NOT_PLAY, clause))
         if set(dates.days_of_play(plainly, issued, title)) != days:
@@ -83,13 +88,12 @@ def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
 
 
 def _registration(outline: Outline) -> str | None:
-    """The first sentence on when registration is open, without its clauses on other dates."""
+    """Every clause on when registration is open, or nothing if together they leave a doubt."""
+    passages = []
     for sentence in outline.sentences("报名") or [each for each in outline.sentences("") if "报名" in each]:
         clauses = re.split("[，,；;]", sentence)
-        kept = [each for each in clauses if not re.search("退|缴|公[布示]|出生|报到", each)]
-        quote = sentence if kept == clauses else GAP.join(kept)
-        window = dates.read_window(quote, date.max, None)
-        is_plain = re.search("止|报名|即日起|[额报]满", quote) and len(dates.mentions(quote)) <= 2
-        if is_plain and (window.deadline or window.until_full or window.opens):
-            return quote
-    return None
+        kept = [each for each in clauses if not re.search(NOT_REGISTRATION, each)]
+        if any(map(dates.speaks_of_time, kept)):
+            passages += [sentence] if kept == clauses else kept
+    quote = GAP.join(passages)
+    return quote if dates.is_plain_window(quote) else None

@@ -14,7 +14,7 @@ from shoutan_extract.documents.drafting.submission import Cited, GroupSubmission
 from shoutan_extract.documents.evidence import GAP, Evidence
 from shoutan_tournament.drafts import Finding
 
-PLACEHOLDER = re.compile("^(?:详?见|待定|暂定$|另行|另定|稍后)")
+PLACEHOLDER = re.compile("^(?:详?见|待定|暂定$|另行|另定|稍后|将?[在于]?(?:赛前|报名).*(?:通知|公布))")
 CATEGORY_SIGNS = {
     "段位赛": "段",
     "级位赛": "级",

@@ -12,7 +12,10 @@ ITEM = r"[（(][一二三四五六七八九十\d]{1,3}[）)]|\d{1,2}(?:、(?!\d)
 NUMBERED = re.compile(rf"\s*(?:({CHAPTER})|{ITEM})\s*")
 _BREAK = re.compile(
     rf"\n|(?<=[\s。；;])(?=(?:{CHAPTER})(?![一二三四五六七八九十段级])|[（(][一二三四五六七八九十]+[）)])"
+    rf"|(?<![一二三四五六七八九十])(?=(?:{CHAPTER})[\u4e00-\u9fff]{{2,6}}[：:])"
 )
+_SIGNATURE = re.compile(r"(?<=[\s。])\w{2,30}(?:协会|委会|棋院|中心|局)\s+[\d〇○二]\w{3}年\w+月\w+日(?!\S)")
+_NEXT_LABEL = re.compile(r"[\s。；;，,…]+(?:承办|协办|支持|指导|赞助|报到)(?:单位|方|地点|时间)?[：:\s…]")
 _LABEL = re.compile(r"[【\[]?((?:[\u4e00-\u9fff、] {0,4}){2,12}?)(?:[】\]][：:]?|\s*[：:;；\t]|$)\s*")
 _TOPICS = [
     "主办|举办",
@@ -38,7 +41,7 @@ class Section:
 class Outline:
     def __init__(self, text: str) -> None:
         self.sections = [Section("")]
-        lines = [line.strip() for line in _BREAK.split(_unwrapped(text)) if line.strip()]
+        lines = [line.strip() for line in _BREAK.split(_unwrapped(_SIGNATURE.sub("", text))) if line.strip()]
         has_chapters = sum(bool(re.match(CHAPTER, line)) for line in lines) > 2
         for line in lines:
             number = NUMBERED.match(line)
@@ -74,7 +77,8 @@ class Outline:
             for index, line in enumerate(section.lines):
                 if found := pattern.match(re.sub(r"^(\w)\s+(?=\w\s*[：:])", r"\1", line)):
                     below = takewhile(_is_unlabelled, section.lines[index + 1 : index + 1 + MAX_LINES_BELOW])
-                    value = (found.string[found.end() :] or GAP.join(below)).strip("。；; ")
+                    value = found.string[found.end() :] or GAP.join(below)
+                    value = _NEXT_LABEL.split(value)[0].strip("。；; ")
                     if value and not PLACEHOLDER.match(value):
                         return value
         return None

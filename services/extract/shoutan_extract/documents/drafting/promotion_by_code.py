@@ -55,6 +55,7 @@ def read_promotions(
 ) -> dict[str, dict[str, Any]]:
     readings = {name: Reading() for name in subjects.names}
     everyone = dict.fromkeys(subjects.names, BY_DEFAULT)
+    after_a_named_group = False
     for sentence in sentences:
         if PAPERWORK.search(sentence) and not re.search("[%％胜]|前.{1,3}名", sentence):
             continue
@@ -62,11 +63,16 @@ def read_promotions(
         for clause, award in [(sentence, None)] if girl else _clauses(sentence, subjects):
             named = subjects.of(clause, dan_takes_entry_group=True)
             about = (named or everyone) if subjects.are_named(clause) else about
+            # A tier that names no group may be everyone's, or go on from the sentence before.
+            is_adrift = after_a_named_group and about is everyone and "组" not in sentence
+            after_a_named_group |= subjects.are_named(clause)
             for name, distance in about.items():
                 reading = readings[name]
                 reading.sentences.append(sentence)
                 if girl:
                     reading.options["girl_place"] = {"min_points": girl["points"] or 0}
+                elif is_adrift and TIER.fullmatch(subjects.without(clause)):
+                    reading.understood = False
                 else:
                     default = award or ("升段" if "段" in name else "升级")
                     _read(reading, subjects.without(clause), distance, default, rounds.get(name))

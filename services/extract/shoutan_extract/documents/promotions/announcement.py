@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from shoutan_common.messages import Text
 from shoutan_extract.documents.evidence import Evidence, letters, plain
 from shoutan_extract.documents.promotions.entries import Entry, Heading, Listing, read_heading
-from shoutan_extract.documents.promotions.table import NOT_A_NAME
+from shoutan_extract.documents.promotions.table import DENIED, NOT_A_NAME
 from shoutan_tournament.rules.spelling import clean_grade, clean_name
 
 # A name stands between marks or these words, so that 吴明 is not found in 吴明轩.
@@ -91,17 +91,28 @@ def _awards_in_force(lines: list[str]) -> Iterator[list[str]]:
 
 def read_prose(text: str) -> Listing:
     """Headings that award a grade, each followed by nothing but names."""
-    listing, heading = Listing(), None
-    for number, line in enumerate(text.split("\n")):
+    listing, heading, is_open = Listing(), None, False
+    for number, line in _passages(text):
         if (stated := read_heading(line)).to_grade:
-            heading, line = stated, "".join(re.split("[：:]", line, maxsplit=1)[1:])
+            heading, is_open, line = stated, True, "".join(re.split("[：:]", line, maxsplit=1)[1:])
+        if DENIED.search(line) or (stated.group and not stated.to_grade):
+            is_open = False
         if not heading or NOT_A_NAME.search(line) or re.search("特此|通知|附件", line):
             continue
-        if (names := _names(line)) is not None:
+        if (names := _names(line)) is not None and is_open:
             listing.entries += [Entry(name, number, heading, note) for name, note in names]
-        elif len(re.findall(r"(?<!\w)[\u3400-\u9fff]{2,3}(?!\w)", line)) > 1:
+        elif names or len(re.findall(r"(?<!\w)[\u3400-\u9fff]{2,3}(?!\w)", line)) > 1:
             listing.doubts.append(f"读不懂这一行，其中的姓名没有计入：“{line.strip()[:60]}”")
+        elif names is None and listing.entries and listing.entries[-1].heading is heading:
+            is_open = False  # Other words end a run of names.
     return listing
+
+
+def _passages(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its line's number. One line may hold several headings."""
+    for number, line in enumerate(text.split("\n")):
+        for passage in re.split(r"[；;。](?=[^；;。]*[：:])", line):
+            yield number, passage
 
 
 def _names(line: str) -> list[tuple[str, str | None]] | None:

@@ -16,10 +16,12 @@ COLUMNS = {
     "group": "(?:参赛)?组别",
     "note": "备注|说明",
     "result": "名次|积分",
+    "passed": "是否(?:升段|升级|晋升|晋级|晋段|定段|通过|达标)",
 }
 NOT_PROMOTED = re.compile("[-—/无否×]+|[未不].*")
+DENIED = re.compile("(?:[未不没][能予有获]?|取消)(?:[升晋定][段级升]|通过|达标|资格)|[候替]补")
 NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[-·•.' ]){1,29}")
-NOT_A_NAME = re.compile("合计|总计|协会|裁判|编排|日期|名单|备注|公示|盖章|签[名字]")
+NOT_A_NAME = re.compile("合计|总计|协会|棋院|棋社|道场|委会|裁判|编排|日期|名单|备注|公示|盖章|签[名字]")
 
 Block = dict[str, int]  # A meaning, and its column.
 
@@ -68,6 +70,11 @@ def _read_row(
         return
     if not written and {"to_grade", "result"} <= labels.keys():  # A ranking, in which only some go up.
         return
+    if NOT_PROMOTED.fullmatch(values.get("passed", "是") or "否"):
+        return
+    if DENIED.search(note := values.get("note", "")):
+        listing.doubts.append(f"第 {line + 1} 行的{name}注明“{note[:30]}”，没有计入。")
+        return
     if not NAME.fullmatch(name):
         if sum(map(bool, values.values())) > 1:
             listing.doubts.append(f"第 {line + 1} 行的“{name[:30]}”不像姓名，没有计入。")
@@ -83,8 +90,10 @@ def _read_row(
     )
     if not after:
         listing.doubts.append(f"第 {line + 1} 行读不出{name}晋升后的段级位。")
+    elif after == before:
+        return
     heading = Heading(above.group, before or above.from_grade, after)
-    listing.entries.append(Entry(name, line, heading, values.get("note") or None))
+    listing.entries.append(Entry(name, line, heading, note or None))
 
 
 def _grade(cell: str, label: str) -> str | None:
