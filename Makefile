@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test chaos lint format lock env
+.PHONY: run test bench chaos lint format lock env
 
 run: $(INSTALLED)
 	@exec $(BIN)/shoutan up --demo
@@ -12,6 +12,9 @@ test: $(INSTALLED)
 
 chaos: $(INSTALLED)
 	PYTHONPATH=testing $(BIN)/python -m chaos $(ARGS)
+
+bench: $(INSTALLED)
+	PYTHONPATH=testing $(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

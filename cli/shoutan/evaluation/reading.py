@@ -89,7 +89,7 @@ async def _document(runtime: Runtime, text: str, expected: dict[str, Any]) -> fl
     """The model's own submission is judged, before code checks or mends it."""
     submitted = await read_with_model(runtime, TOURNAMENT, Submission, text, None)
     fields = submitted.model_dump(mode="json") if submitted else {}
-    return statistics.mean((fields[name] or {}).get("value") == value for name, value in expected.items())
+    return statistics.fmean((fields[name] or {}).get("value") == value for name, value in expected.items())
 
 
 async def _summary(runtime: Runtime) -> float:

@@ -50,7 +50,8 @@ _LOAD = text(f"""
             WHERE conversation_id = c.id AND status <> 'open' AND number > c.cursor
               AND number BETWEEN turn.number - {WINDOW_TURNS} AND turn.number) AS window,
            coalesce(
-               (SELECT nullif(text, '') FROM personas WHERE tournament_id = t.id ORDER BY version DESC LIMIT 1),
+               (SELECT nullif(text, '') FROM personas WHERE tournament_id = t.id
+                ORDER BY version DESC LIMIT 1),
                (SELECT text FROM personas WHERE tournament_id IS NULL ORDER BY version DESC LIMIT 1)
            ) AS persona
     FROM turns turn

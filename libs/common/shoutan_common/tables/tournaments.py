@@ -14,7 +14,7 @@ Category = Literal["段位赛", "级位赛", "段级位赛", "公开赛", "团�
 
 
 def _json() -> Any:
-    return Field(default=None, sa_type=JSONB(none_as_null=True))  # type: ignore[call-overload]
+    return Field(default=None, sa_type=JSONB(none_as_null=True))
 
 
 class Tournament(SQLModel, table=True):

@@ -52,7 +52,7 @@ async def prices(runtime: RuntimeDep) -> Prices:
 
 @router.put("/api/admin/prices", status_code=204)
 async def set_price(db: Db, price: NewPrice) -> None:
-    await db.put(ModelPrice(**price.model_dump() | {"model": price.model.lower()}))
+    await db.put(ModelPrice(model=price.model.lower(), **price.model_dump(exclude={"model"})))
 
 
 @router.delete("/api/admin/prices", status_code=204)
