@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import aclosing
 from functools import partial
 
 import aiohttp
@@ -56,7 +57,7 @@ async def reading(launch, admin):
     )
     yield "A group's page, 32 readers", await reads_a_second(f"{launch.url}/t/{demo}?group=定段组")
 
-    async with await guest(launch) as parent:
+    async with aclosing(await guest(launch)) as parent:
         conversation = await parent.open_conversation(demo)
         ask = partial(parent.ask, conversation, "林知远下一轮对谁")
         yield "A whole turn with no model, early in a conversation", await ms(ask)
@@ -71,7 +72,7 @@ async def large_group(launch, admin):
     for sheet in earlier:
         await admin.upload(tournament, sheet)
     yield "2,000 players: importing round 7", await seconds(admin.upload(tournament, last))
-    async with await guest(launch) as parent:
+    async with aclosing(await guest(launch)) as parent:
         ask = partial(parent.ask, await parent.open_conversation(tournament), "棋童1234下一轮对谁")
         yield "2,000 players: the first question after it", await seconds(ask())
         yield "2,000 players: later questions", await ms(ask)
@@ -82,11 +83,12 @@ async def large_group(launch, admin):
 
 async def large_tables(launch, admin):
     database = await asyncpg.connect(launch.addresses["SHOUTAN_DATABASE_URL"])
-    async with await guest(launch) as parent:
+    async with aclosing(await guest(launch)) as parent:
         user = (await parent.ok("GET", "/api/wallet"))["user_id"]
         await database.execute(f"""
             INSERT INTO tournaments (id, name, published, registration_until_full, revision, created_at)
-            SELECT gen_random_uuid(), '第' || n || '届', true, false, 0, now() FROM generate_series(1, 1000) n;
+            SELECT gen_random_uuid(), '第' || n || '届', true, false, 0, now()
+            FROM generate_series(1, 1000) n;
             INSERT INTO ledger (id, user_id, kind, amount, shortfall, note, created_at)
             SELECT gen_random_uuid(), '{user}', 'grant', 0, 0, '', now() + n * interval '1 microsecond'
             FROM generate_series(1, 1000000) n;

@@ -12,18 +12,19 @@ from shoutan_common.errors import SetupError
 
 NAME = "青岚市新春少儿围棋赛（演示）"
 QUESTION = "林知远下一轮对谁"
+EXAMPLE = f"{QUESTION} -t {NAME}"
 SHEETS = Path(__file__).with_name("sheets")
 PATIENCE_SECONDS = 60
 
 
 def load_demo(api: Api, say: Callable[[str], None]) -> str:
-    """Returns a question to try. It is published last, so a load that was cut short is finished next time."""
+    """Returns what to ask. It is published last, so a load that was cut short is finished next time."""
     load_courses(api, say)
     existing = next(
         (each for each in api.get("/api/admin/tournaments", params={"q": NAME}) if each["name"] == NAME), None
     )
     if existing and existing["published"]:
-        return QUESTION
+        return EXAMPLE
 
     say("Importing the demo tournament")
     tournament_id = (existing or api.post("/api/admin/tournaments", json={"name": NAME}))["id"]
@@ -35,7 +36,7 @@ def load_demo(api: Api, say: Callable[[str], None]) -> str:
         )
     store_rulebook(api, tournament_id)
     api.post(f"/api/admin/tournaments/{tournament_id}/publish")
-    return QUESTION
+    return EXAMPLE
 
 
 def _await_import(api: Api, import_id: str) -> None:

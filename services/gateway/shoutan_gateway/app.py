@@ -2,13 +2,14 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 
 from shoutan_common.runtime import Runtime
 from shoutan_gateway import problems
 from shoutan_gateway.auth.early_refusal import RefuseStrangersEarly
 from shoutan_gateway.body_limit import LimitBodies
 from shoutan_gateway.observe import ObserveRequests
+from shoutan_gateway.overload import refuse_overload
 from shoutan_gateway.pages.errors import with_error_pages
 
 
@@ -18,6 +19,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         version=version("shoutan"),
         docs_url=None,  # These pages load their scripts from a CDN.
         redoc_url=None,
+        dependencies=[Depends(refuse_overload)],
         exception_handlers=with_error_pages(problems.HANDLERS),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )

@@ -135,7 +135,8 @@ async def test_a_groups_version_ignores_other_groups_and_a_withdrawal_ends_the_s
     live = (await read(admin, f"/t/{tournament}")).css_first("#live").attributes
     async with listening(admin, live["data-changes"]) as events:
         await anext(events)
-        await admin.upload(tournament, sheet_file(SHEETS[0], "B组"))
+        held = await admin.upload(tournament, sheet_file(SHEETS[0], "B组"))
+        await admin.ok("POST", f"/api/admin/imports/{held['id']}/accept")
         assert json.loads((await anext(events)).data)["version"] == live["data-version"]
         await admin.ok("POST", f"/api/admin/tournaments/{tournament}/unpublish")
         assert [event.event async for event in events][-1] == "gone"

@@ -3,9 +3,11 @@
 import random
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from redis import RedisError
 from sqlalchemy import text
 
 from shoutan_common.courses import find_course
@@ -95,20 +97,23 @@ async def pick(runtime: Runtime, pool: dict[str, Any], point: Standing, count: i
 
 async def open_pool(runtime: Runtime, user_id: UUID) -> dict[str, Any]:
     """What may be set for this user, as parameters of the queries here."""
-    recent: Any = await runtime.redis.zrangebyscore(
-        f"tutor:recent:{user_id}", time.time() - RECENT_SECONDS, "+inf"
-    )
+    recent: Any = []
+    with suppress(RedisError):  # An exercise that comes again too soon is better than none.
+        recent = await runtime.redis.zrangebyscore(
+            f"tutor:recent:{user_id}", time.time() - RECENT_SECONDS, "+inf"
+        )
     return {"recent": [UUID(bytes=each) for each in recent], "any_kind": await model_at_hand(runtime)}
 
 
 async def serve(runtime: Runtime, user_id: UUID, ids: list[UUID]) -> None:
     await runtime.db.execute(_SERVE, {"user_id": user_id, "ids": ids})
     key, moment = f"tutor:recent:{user_id}", time.time()
-    async with runtime.redis.pipeline() as pipe:
-        pipe.zadd(key, {each.bytes: moment for each in ids})
-        pipe.zremrangebyscore(key, 0, moment - RECENT_SECONDS)
-        pipe.expire(key, RECENT_SECONDS)
-        await pipe.execute()
+    with suppress(RedisError):
+        async with runtime.redis.pipeline() as pipe:
+            pipe.zadd(key, {each.bytes: moment for each in ids})
+            pipe.zremrangebyscore(key, 0, moment - RECENT_SECONDS)
+            pipe.expire(key, RECENT_SECONDS)
+            await pipe.execute()
 
 
 def as_question(exercise: Any, point: str) -> Question:
