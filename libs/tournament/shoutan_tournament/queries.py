@@ -12,6 +12,7 @@ from sqlmodel import col
 from shoutan_common.db import Database, Queries
 from shoutan_common.errors import NotFound
 from shoutan_common.tables.tournaments import Group, Promotion, Tournament
+from shoutan_tournament.promotions import link
 from shoutan_tournament.rules.event import Event
 from shoutan_tournament.rules.reconcile.record import Game, Player
 from shoutan_tournament.rules.regulations import GroupRules, Scoring
@@ -61,10 +62,19 @@ async def _load(db: Database, tournament_id: UUID, earlier: TournamentView | Non
         Promotion, Promotion.tournament_id == info.id, order_by=col(Promotion.position)
     )
     view = TournamentView(info, listed)
-    for row in await db.find_all(Group, Group.tournament_id == info.id, order_by=col(Group.created_at)):
+    groups = await db.find_all(Group, Group.tournament_id == info.id, order_by=col(Group.created_at))
+    plays = []
+    for row in groups:
         key: Any = ("play", row.id, row.revision)  # A group that has not changed is not read again.
         view.memo[key] = play = (earlier and earlier.memo.get(key)) or await _load_play(db, row)
-        view.groups.append(GroupView(view, row, *play))
+        plays.append((row, *play))
+    if any(line.number is None for line in listed):  # A list may come before its sheets.
+        link(
+            listed,
+            groups,
+            ((row, each.number, each.name) for row, event, _ in plays for each in event.players),
+        )
+    view.groups += [GroupView(view, *play) for play in plays]
     return view
 
 

@@ -121,5 +121,6 @@ class Promotion(SQLModel, table=True):
     from_grade: str | None = None
     to_grade: str | None = None
     note: str | None = None
+    listed_group: str | None = None  # As the list or its upload names it. The group may not exist yet.
     group_id: UUID | None = Field(default=None, foreign_key="groups.id", ondelete="SET NULL")
     number: str | None = None  # Only where the name can mean one player alone.

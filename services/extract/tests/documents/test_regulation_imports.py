@@ -371,3 +371,13 @@ async def test_the_official_list_ends_estimates(admin_with_no_model, runtime):
 
     line = promotion_line(await eventually(worked_out, 20))
     assert line == "定段组的官方晋升名单已公布，共1人，以名单为准。"
+
+
+async def test_a_list_that_comes_before_the_sheets_is_linked(admin_with_no_model, runtime):
+    admin, sheet = admin_with_no_model, "台号,编号,姓名,成绩,编号,姓名\n1,1,吴明,,2,林溪\n2,3,余萱,,4,曾奕"
+    listed = "组别,姓名,原段位,晋升段位\n,曾奕,1段,2段\n,林溪,2段,3段\n1段组,余萱,1段,2段\n3段组,吴明,,4段"
+    tournament = await admin.create_tournament()
+    await admin.upload(tournament, ("名单.csv", listed.encode()))
+    await admin.upload(tournament, ("对阵.csv", sheet.encode()), group="1段组", round=1)
+    view = await load_tournament(runtime.db, UUID(tournament), drafts_too=True)
+    assert {player.name for player in view.players if player.promotion} == {"曾奕", "余萱"}

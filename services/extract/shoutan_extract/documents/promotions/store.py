@@ -1,6 +1,5 @@
 """Storing the official list, with each name linked to a player only where it can mean no other."""
 
-from collections import Counter, defaultdict
 from uuid import UUID
 
 from sqlmodel import col, delete, insert
@@ -10,26 +9,16 @@ from shoutan_common.messages.imports import ImportFile
 from shoutan_common.tables.tournaments import Group, Player, Promotion
 from shoutan_extract.documents.promotions.entries import Entry
 from shoutan_tournament.changes import begin_change
-from shoutan_tournament.rules.spelling import group_key, name_key
+from shoutan_tournament.promotions import link
 
 
 async def store_promotions(tx: Transaction, upload: ImportFile, entries: list[Entry]) -> list[str]:
     """Lists come group by group, and again when corrected: a new one replaces only the parts it restates."""
     await begin_change(tx, upload.tournament_id)
-    groups = {
-        each.key: each.id for each in await tx.find_all(Group, Group.tournament_id == upload.tournament_id)
-    }
-    namesakes = defaultdict(list)
-    for player in await tx.find_all(Player, col(Player.group_id).in_(groups.values())):
-        namesakes[name_key(player.name)].append(player)
-
-    rows, ambiguous = [], []
-    listed = Counter((name_key(entry.name), entry.heading.group) for entry in entries)
-    for position, entry in enumerate(entries):
-        group = upload.group or entry.heading.group
-        group_id = groups.get(group_key(group)) if group else None
-        players = [each for each in namesakes[name_key(entry.name)] if not group or each.group_id == group_id]
-        row = Promotion(
+    groups = {each.id: each for each in await tx.find_all(Group, Group.tournament_id == upload.tournament_id)}
+    players = await tx.find_all(Player, col(Player.group_id).in_(groups))
+    rows = [
+        Promotion(
             tournament_id=upload.tournament_id,
             import_id=upload.import_id,
             position=position,
@@ -37,13 +26,12 @@ async def store_promotions(tx: Transaction, upload: ImportFile, entries: list[En
             from_grade=entry.heading.from_grade,
             to_grade=entry.heading.to_grade,
             note=entry.note,
-            group_id=group_id,
+            listed_group=upload.group or entry.heading.group,
         )
-        if len(players) == 1 and listed[name_key(entry.name), entry.heading.group] == 1:
-            row.group_id, row.number = players[0].group_id, players[0].number
-        elif players:
-            ambiguous.append(entry.name)
-        rows.append(row)
+        for position, entry in enumerate(entries)
+    ]
+    seats = ((groups[each.group_id], each.number, each.name) for each in players)
+    ambiguous = [row.name for row in link(rows, groups.values(), seats)]
 
     replaced = await _restated(tx, upload.tournament_id, rows)
     await tx.execute(delete(Promotion).where(col(Promotion.id).in_([row.id for row in replaced])))

@@ -515,6 +515,7 @@ def upgrade() -> None:
         sa.Column("from_grade", sa.String(), nullable=True),
         sa.Column("to_grade", sa.String(), nullable=True),
         sa.Column("note", sa.String(), nullable=True),
+        sa.Column("listed_group", sa.String(), nullable=True),
         sa.Column("group_id", sa.Uuid(), nullable=True),
         sa.Column("number", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="SET NULL"),
