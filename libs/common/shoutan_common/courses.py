@@ -1,4 +1,4 @@
-"""Finding a course, or anything else that has aliases, by what a user typed."""
+"""What the gateway and the tutor must agree on: which course was meant, and whether a model grades."""
 
 from uuid import UUID
 
@@ -7,6 +7,9 @@ from sqlalchemy import text
 from shoutan_common.db import Queries
 from shoutan_common.errors import NotFound
 from shoutan_common.keywords import fold
+from shoutan_common.llm.endpoints import endpoints_for
+from shoutan_common.moderation.controls import controls_of
+from shoutan_common.runtime import Runtime
 from shoutan_common.tables.courses import Course
 
 _NAMED = text("SELECT * FROM courses WHERE spellings ? :spelling")
@@ -32,3 +35,7 @@ async def find_course(db: Queries, subject: str | None, user_id: UUID | None = N
         return Course(**row._mapping)
     names = await db.value(_NAMES)
     raise NotFound(f"没有“{subject}”这门课。现有：{names}。" if names else "还没有课程，请管理员先导入。")
+
+
+async def model_is_on(runtime: Runtime) -> bool:
+    return bool(endpoints_for(runtime.settings, "grading")) and (await controls_of(runtime)).ai_enabled

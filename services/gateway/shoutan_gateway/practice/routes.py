@@ -5,10 +5,8 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field, field_validator
 
 from shoutan_common.bus.calls import ask
-from shoutan_common.llm.endpoints import endpoints_for
+from shoutan_common.courses import model_is_on
 from shoutan_common.messages import Text, study, tutor
-from shoutan_common.moderation.controls import controls_of
-from shoutan_common.runtime import Runtime
 from shoutan_common.tables.courses import Exercise
 from shoutan_gateway.auth.guards import UserId
 from shoutan_gateway.courses.routes import Name
@@ -42,10 +40,6 @@ class PlanWish(BaseModel):
     daily_minutes: int = Field(default=20, ge=10, le=240)
 
 
-async def _model_is_on(runtime: Runtime) -> bool:
-    return bool(endpoints_for(runtime.settings, "grading")) and (await controls_of(runtime)).ai_enabled
-
-
 @router.get("/api/exercises/next")
 async def next_exercise(
     runtime: RuntimeDep, user_id: UserId, subject: Name | None = None, point: Name | None = None
@@ -57,7 +51,7 @@ async def next_exercise(
 async def submit(
     runtime: RuntimeDep, request: Request, user_id: UserId, submission: Submission
 ) -> study.Grade:
-    if await _model_is_on(runtime):
+    if await model_is_on(runtime):
         exercise = await runtime.db.find(Exercise, Exercise.id == submission.exercise_id)
         if exercise and not exercise.options and submission.answer not in exercise.accepted:
             await admit(runtime, request, user_id, submission.answer)
@@ -76,7 +70,7 @@ async def attempt(runtime: RuntimeDep, user_id: UserId, attempt_id: UUID) -> stu
 
 @router.post("/api/attempts/{attempt_id}/diagnosis")
 async def diagnose(runtime: RuntimeDep, request: Request, user_id: UserId, attempt_id: UUID) -> study.Grade:
-    if await _model_is_on(runtime):
+    if await model_is_on(runtime):
         await admit(runtime, request, user_id, "")
     return await ask(
         runtime.bus, tutor.ShowAttempt(user_id=user_id, attempt_id=attempt_id, diagnose=True), MODEL_PATIENCE
@@ -113,6 +107,6 @@ async def error_summary(
 async def study_plan(
     runtime: RuntimeDep, request: Request, user_id: UserId, wish: PlanWish
 ) -> study.StudyPlan:
-    if await _model_is_on(runtime):
+    if await model_is_on(runtime):
         await admit(runtime, request, user_id, "")
     return await ask(runtime.bus, tutor.PlanStudy(user_id=user_id, **dict(wish)), MODEL_PATIENCE)

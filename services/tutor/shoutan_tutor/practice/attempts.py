@@ -4,7 +4,8 @@ from uuid import UUID, uuid5
 
 from sqlalchemy import text
 
-from shoutan_common.courses import find_course
+from shoutan_common.bus.subjects import ROUTES
+from shoutan_common.courses import find_course, model_is_on
 from shoutan_common.errors import Conflict, NotFound
 from shoutan_common.messages.billing import Account
 from shoutan_common.messages.study import BookEntry, Diagnosis, Grade, MasteryChange, MistakeBook
@@ -19,12 +20,11 @@ from shoutan_common.moderation import AI_LABEL
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.learning import Attempt
 from shoutan_common.waiting import wait_for
-from shoutan_tutor.names import Names
 from shoutan_tutor.practice.diagnosis import diagnose
-from shoutan_tutor.practice.marking import chosen_letters, mark
-from shoutan_tutor.practice.progress import MASTERED_FROM
+from shoutan_tutor.practice.marking import chosen_letters, mark_blank
+from shoutan_tutor.practice.progress import MASTERED_FROM, load_lineage, load_names
 from shoutan_tutor.practice.recording import lock_learner, record
-from shoutan_tutor.practice.serving import as_question, model_at_hand
+from shoutan_tutor.practice.serving import as_question
 from shoutan_tutor.practice.task import Task, load_task
 from shoutan_tutor.search import find_passages
 
@@ -35,6 +35,10 @@ _TAKE_SERVING = text("""
     WHERE (servings.user_id, servings.exercise_id, before.user_id, before.exercise_id)
         = (:user_id, :exercise_id, :user_id, :exercise_id)
     RETURNING before.id, before.answered
+""")
+_TRIED = text("""
+    SELECT true FROM jobs
+    WHERE id = :id AND subject = :subject AND (ended_at IS NOT NULL OR error IS NOT NULL)
 """)
 _BOOK = text("""
     SELECT e.*, name, attempt_id, answer, diagnosis, times_wrong, created_at, corrected,
@@ -47,10 +51,17 @@ _BOOK = text("""
 
 
 async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
-    task = await load_task(runtime.db, call.user_id, call.exercise_id)
-    options = task.exercise.options
-    answer = "".join(sorted(chosen_letters(call.answer, options))) if options else call.answer
-    correct = mark(task.exercise, answer, Names(task.standings), await model_at_hand(runtime))
+    task = await load_task(runtime.db, call.exercise_id)
+    answer, correct, diagnosis = call.answer, None, None
+    if options := task.exercise.options:
+        answer = "".join(sorted(chosen_letters(answer, options)))
+        correct = answer == task.exercise.accepted[0]
+    elif task.exercise.kind == "blank":
+        names = await load_names(runtime.db, task.course_id)
+        correct = mark_blank(task.exercise, answer, names, await model_is_on(runtime))
+    if correct is False:
+        lineage = await load_lineage(runtime.db, call.user_id, task.course_id, task.point)
+        diagnosis = diagnose(task, answer, lineage).model_dump()
 
     async with runtime.db.transaction() as tx:
         learner = await lock_learner(tx, call.user_id, task.course_id)
@@ -64,7 +75,8 @@ async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
             answer=answer,
             counts=bool(serving and not serving.answered),
         )
-        if earlier := await tx.find(Attempt, Attempt.id == attempt.id):
+        may_be_retry = call.request_id or not attempt.counts
+        if may_be_retry and (earlier := await tx.find(Attempt, Attempt.id == attempt.id)):
             if earlier.answer != answer:
                 raise Conflict("这个 request_id 已经用于另一个答案。")
             attempt = earlier
@@ -74,8 +86,8 @@ async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
             await runtime.send(tx, GradeAttempt(id=attempt.id))
         else:
             attempt.status, attempt.correct, attempt.score = "graded", correct, 100 * correct
-            attempt.diagnosis = None if correct else diagnose(task, answer).model_dump()
-            await record(tx, learner, task.course_id, task.exercise, attempt)
+            attempt.diagnosis = diagnosis
+            await record(tx, learner, task, attempt)
 
     async def looked_at() -> Attempt | None:
         found = await _find(runtime, call.user_id, attempt.id)
@@ -87,15 +99,14 @@ async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
 
 
 async def show_attempt(runtime: Runtime, call: ShowAttempt) -> Grade:
-    async def diagnosed() -> Attempt | None:
-        found = await _find(runtime, call.user_id, call.attempt_id)
-        return found if found.diagnosis and found.diagnosis["by"] == "model" else None
-
     attempt = await _find(runtime, call.user_id, call.attempt_id)
-    if call.diagnose and attempt.correct is False and not await diagnosed() and await model_at_hand(runtime):
+    by_rules = attempt.diagnosis and attempt.diagnosis["by"] == "rules"
+    if call.diagnose and by_rules and await model_is_on(runtime):
         await runtime.send(runtime.db, DiagnoseAttempt(id=attempt.id))
-        attempt = await wait_for(diagnosed, PATIENCE_SECONDS) or attempt
-    return await _as_grade(runtime, await load_task(runtime.db, call.user_id, attempt.exercise_id), attempt)
+        job = {"id": attempt.id, "subject": ROUTES[DiagnoseAttempt].subject}
+        await wait_for(lambda: runtime.db.value(_TRIED, job), PATIENCE_SECONDS)
+        attempt = await _find(runtime, call.user_id, call.attempt_id)
+    return await _as_grade(runtime, await load_task(runtime.db, attempt.exercise_id), attempt)
 
 
 async def show_mistakes(runtime: Runtime, call: ShowMistakes) -> MistakeBook:

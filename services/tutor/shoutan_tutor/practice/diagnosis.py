@@ -11,7 +11,7 @@ from shoutan_common.runtime import Runtime
 from shoutan_tutor.names import Names
 from shoutan_tutor.practice.marking import chosen_letters
 from shoutan_tutor.practice.path import prerequisites_of
-from shoutan_tutor.practice.progress import load_standings
+from shoutan_tutor.practice.progress import Standing, load_standings
 from shoutan_tutor.practice.task import Task
 
 _LATEST = text("""
@@ -21,7 +21,7 @@ _LATEST = text("""
 """)
 
 
-def diagnose(task: Task, answer: str) -> Diagnosis:
+def diagnose(task: Task, answer: str, lineage: list[Standing]) -> Diagnosis:
     key, options = task.exercise.accepted[0], task.exercise.options
 
     def report(kind: ErrorKind, point: str, *more: str) -> Diagnosis:
@@ -32,10 +32,10 @@ def diagnose(task: Task, answer: str) -> Diagnosis:
 
     if options and (chosen := chosen_letters(answer, options)) < set(key):
         return report("incomplete", task.point, f"漏选了 {'、'.join(sorted(set(key) - chosen))}。")
-    if any(point.name == task.point and point.state == "mastered" for point in task.standings):
+    if any(point.name == task.point and point.state == "mastered" for point in lineage):
         return report("slip", task.point, "这个知识点此前已经掌握。")
-    before = prerequisites_of({task.point}, task.standings)
-    if shaky := [point for point in task.standings if point.name in before and point.mastery < 0.5]:
+    before = prerequisites_of({task.point}, lineage)
+    if shaky := [point for point in lineage if point.name in before and point.mastery < 0.5]:
         worst = min(shaky, key=lambda point: point.mastery)
         return report(
             "prerequisite", worst.name, f"前置知识点“{worst.name}”的掌握度只有 {worst.mastery:.0%}。"

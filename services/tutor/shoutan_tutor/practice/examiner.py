@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pydantic import BaseModel, Field
 from sqlmodel import col, update
 
+from shoutan_common.courses import model_is_on
 from shoutan_common.db import Transaction
 from shoutan_common.errors import ShoutanError, Unavailable
 from shoutan_common.jobs import Job
@@ -23,8 +24,8 @@ from shoutan_tutor.names import Names
 from shoutan_tutor.practice.diagnosis import diagnose
 from shoutan_tutor.practice.marking import LETTERS
 from shoutan_tutor.practice.path import prerequisites_of
+from shoutan_tutor.practice.progress import Standing, load_lineage
 from shoutan_tutor.practice.recording import lock_learner, record
-from shoutan_tutor.practice.serving import model_at_hand
 from shoutan_tutor.practice.task import Task, load_task
 
 PASS_MARK = 60
@@ -51,9 +52,9 @@ class Marks(BaseModel):
 async def grade_attempt(runtime: Runtime, job: Job[GradeAttempt]) -> None:
     if not (attempt := await runtime.db.find(Attempt, Attempt.id == job.message.id)):
         return  # Its user is gone.
-    task = await load_task(runtime.db, attempt.user_id, attempt.exercise_id)
+    task, lineage = await _load(runtime, attempt)
     try:
-        marks = await _examine(runtime, task, attempt)
+        marks = await _examine(runtime, task, lineage, attempt)
     except (ModelError, Unavailable) as error:
         await runtime.db.execute(update(Attempt).where(col(Attempt.id) == attempt.id).values(feedback=LATER))
         unusable = isinstance(error, InvalidSubmission | CutOff) and job.claim.attempt >= PAID_ATTEMPTS
@@ -64,15 +65,9 @@ async def grade_attempt(runtime: Runtime, job: Job[GradeAttempt]) -> None:
     attempt.status, attempt.score, attempt.feedback = "graded", marks.score, marks.feedback
     attempt.correct = marks.score >= PASS_MARK
     if not attempt.correct:
-        attempt.diagnosis = _diagnosis(task, attempt, marks).model_dump()
+        attempt.diagnosis = _diagnosis(task, lineage, attempt, marks).model_dump()
     async with job.finish() as tx:
-        await record(
-            tx,
-            await lock_learner(tx, attempt.user_id, task.course_id),
-            task.course_id,
-            task.exercise,
-            attempt,
-        )
+        await record(tx, await lock_learner(tx, attempt.user_id, task.course_id), task, attempt)
 
 
 async def give_up(runtime: Runtime, tx: Transaction, message: GradeAttempt, reason: str) -> None:
@@ -83,8 +78,9 @@ async def give_up(runtime: Runtime, tx: Transaction, message: GradeAttempt, reas
 async def diagnose_attempt(runtime: Runtime, job: Job[DiagnoseAttempt]) -> None:
     """The grade that code gave stands."""
     if attempt := await runtime.db.find(Attempt, Attempt.id == job.message.id):
-        task = await load_task(runtime.db, attempt.user_id, attempt.exercise_id)
-        diagnosis = _diagnosis(task, attempt, await _examine(runtime, task, attempt)).model_dump()
+        task, lineage = await _load(runtime, attempt)
+        marks = await _examine(runtime, task, lineage, attempt)
+        diagnosis = _diagnosis(task, lineage, attempt, marks).model_dump()
         async with job.finish() as tx:
             await tx.execute(update(Attempt).where(col(Attempt.id) == attempt.id).values(diagnosis=diagnosis))
 
@@ -97,9 +93,14 @@ async def mark(run: Run, paper: Mapping[str, object], answer: str) -> Marks:
     return await run.submit(messages, Marks)
 
 
-async def _examine(runtime: Runtime, task: Task, attempt: Attempt) -> Marks:
+async def _load(runtime: Runtime, attempt: Attempt) -> tuple[Task, list[Standing]]:
+    task = await load_task(runtime.db, attempt.exercise_id)
+    return task, await load_lineage(runtime.db, attempt.user_id, task.course_id, task.point)
+
+
+async def _examine(runtime: Runtime, task: Task, lineage: list[Standing], attempt: Attempt) -> Marks:
     run = runtime.models.start(GRADING, Account())
-    if run is None or not await model_at_hand(runtime):
+    if run is None or not await model_is_on(runtime):
         raise Unavailable(LATER)
     exercise = task.exercise
     paper = {
@@ -109,8 +110,10 @@ async def _examine(runtime: Runtime, task: Task, attempt: Attempt) -> Marks:
         "参考答案": exercise.accepted,
         "要点": exercise.key_points,
         "知识点": task.point,
-        "前置知识点": sorted(prerequisites_of({task.point}, task.standings)),
+        "前置知识点": sorted(prerequisites_of({task.point}, lineage)),
     }
+    if attempt.correct is False:
+        paper["已判定"] = "答错。请给出错因、知识点和依据。"
     marks = await mark(run, paper, attempt.answer)
     try:
         await check_output(runtime, attempt.user_id, "\n".join([marks.feedback, *marks.evidence]))
@@ -119,11 +122,11 @@ async def _examine(runtime: Runtime, task: Task, attempt: Attempt) -> Marks:
     return marks
 
 
-def _diagnosis(task: Task, attempt: Attempt, marks: Marks) -> Diagnosis:
+def _diagnosis(task: Task, lineage: list[Standing], attempt: Attempt, marks: Marks) -> Diagnosis:
     if not (marks.error_kind and marks.evidence):
-        return diagnose(task, attempt.answer)
-    named = Names(task.standings).find(marks.knowledge_point or "")
-    point = named if named and named in prerequisites_of({task.point}, task.standings) else task.point
+        return diagnose(task, attempt.answer, lineage)
+    named = Names(lineage).find(marks.knowledge_point or "")
+    point = named if named and named in prerequisites_of({task.point}, lineage) else task.point
     kind = marks.error_kind
     return Diagnosis(
         error_kind=kind, label=ERROR_LABELS[kind], knowledge_point=point, evidence=marks.evidence, by="model"

@@ -12,6 +12,7 @@ LETTERS = "ABCDEFGH"
 
 _POWERS = str.maketrans({"²": "^2", "³": "^3", "ⁿ": "^n", "−": "-"})
 _NUMERALS = {word: str(number) for number, word in enumerate("零一二三四五六七八九十")} | {"两": "2"}
+_MEASURE = re.compile("(?<=.)[个口块颗只次种条层手子][气子棋眼边]?$")
 
 
 def chosen_letters(answer: str, options: list[str]) -> set[str]:
@@ -34,13 +35,11 @@ def normalised(answer: str) -> str:
     return _NUMERALS.get(text) or re.sub(r"^(-?\d+)\.0+$", r"\1", text)
 
 
-def mark(exercise: Exercise, answer: str, names: Names, model_at_hand: bool) -> bool | None:
+def mark_blank(exercise: Exercise, answer: str, names: Names, model_is_on: bool) -> bool | None:
     """None when it takes a model to tell."""
-    if exercise.options:
-        return chosen_letters(answer, exercise.options) == set(exercise.accepted[0])
-    if exercise.kind != "blank":
-        return None
     given, *keys = (normalised(names.find(each) or each) for each in (answer, *exercise.accepted))
+    if keys[0].isdecimal():  # "几口气" is answered as well by "两口" as by "2".
+        given = normalised(_MEASURE.sub("", given))
     if given in keys:
         return True
-    return None if model_at_hand and not (given.isdecimal() and keys[0].isdecimal()) else False
+    return None if model_is_on and not (given.isdecimal() and keys[0].isdecimal()) else False

@@ -7,7 +7,7 @@ from uuid import uuid5
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, select, update
 
-from shoutan_common.courses import find_course
+from shoutan_common.courses import find_course, model_is_on
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import PLAN
 from shoutan_common.messages.billing import Account
@@ -20,7 +20,6 @@ from shoutan_common.tables.learning import Plan
 from shoutan_common.waiting import wait_for
 from shoutan_tutor.practice.path import find_path
 from shoutan_tutor.practice.progress import Standing, load_standings
-from shoutan_tutor.practice.serving import model_at_hand
 
 BEIJING = timezone(timedelta(hours=8))
 EXERCISE_MINUTES, READING_MINUTES = 3, 5
@@ -76,7 +75,7 @@ async def plan_study(runtime: Runtime, call: PlanStudy) -> StudyPlan:
     plan = StudyPlan(
         subject=course.name, daily_minutes=call.daily_minutes, days=days, left_over=left_over, advice=advice
     )
-    if not await model_at_hand(runtime):
+    if not await model_is_on(runtime):
         return plan
 
     plan_id = uuid5(call.user_id, plan.model_dump_json())
@@ -92,7 +91,7 @@ async def plan_study(runtime: Runtime, call: PlanStudy) -> StudyPlan:
 
 async def word_plan(runtime: Runtime, job: Job[WordPlan]) -> None:
     plan = await runtime.db.find(Plan, Plan.id == job.message.id)
-    if plan and await model_at_hand(runtime) and (run := runtime.models.start(PLAN, Account())):
+    if plan and await model_is_on(runtime) and (run := runtime.models.start(PLAN, Account())):
         facts = StudyPlan(**plan.schedule).model_dump_json(
             exclude={"days": {"__all__": {"tasks": {"__all__": {"lesson_id"}}}}}
         )

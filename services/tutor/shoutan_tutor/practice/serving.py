@@ -10,17 +10,14 @@ from uuid import UUID
 from redis import RedisError
 from sqlalchemy import text
 
-from shoutan_common.courses import find_course
+from shoutan_common.courses import find_course, model_is_on
 from shoutan_common.errors import NotFound
-from shoutan_common.llm.endpoints import endpoints_for
 from shoutan_common.messages.study import Question
 from shoutan_common.messages.tutor import NextExercise
-from shoutan_common.moderation.controls import controls_of
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables import now
-from shoutan_tutor.names import Names
 from shoutan_tutor.practice.marking import LETTERS
-from shoutan_tutor.practice.progress import Standing, load_standings
+from shoutan_tutor.practice.progress import Level, Standing, load_levels, load_names
 
 RECENT_SECONDS = 7 * 24 * 3600
 DUE_FAVOUR = 1.0  # Added to the weight of a point whose review is due.
@@ -56,24 +53,20 @@ def band(mastery: float) -> tuple[int, int]:
     return (1, 2) if mastery < 0.4 else (2, 3) if mastery < 0.7 else (3, 3)
 
 
-def is_due(point: Standing) -> bool:
+def is_due(point: Level) -> bool:
     return point.review_at is not None and point.review_at <= now()
 
 
-def drawn_order(points: Sequence[Standing]) -> list[Standing]:
+def drawn_order(points: Sequence[Level]) -> list[Level]:
     """A weighted draw without replacement, so that a point with nothing to offer gives way to the next."""
     return sorted(points, key=lambda p: random.expovariate(max(0.05, 1 - p.mastery) + DUE_FAVOUR * is_due(p)))
 
 
-async def model_at_hand(runtime: Runtime) -> bool:
-    return bool(endpoints_for(runtime.settings, "grading")) and (await controls_of(runtime)).ai_enabled
-
-
 async def next_exercise(runtime: Runtime, call: NextExercise) -> Question:
     course = await find_course(runtime.db, call.subject, call.user_id)
-    points = drawn_order(await load_standings(runtime.db, call.user_id, course.id))
+    points = drawn_order(await load_levels(runtime.db, call.user_id, course.id))
     if call.point:
-        name = Names(points).require(call.point)
+        name = (await load_names(runtime.db, course.id)).require(call.point)
         points = [point for point in points if point.name == name]
     pool = await open_pool(runtime, call.user_id) | {"points": [point.id for point in points]}
     suitable, due = [band(point.mastery) for point in points], [is_due(point) for point in points]
@@ -102,7 +95,7 @@ async def open_pool(runtime: Runtime, user_id: UUID) -> dict[str, Any]:
         recent = await runtime.redis.zrangebyscore(
             f"tutor:recent:{user_id}", time.time() - RECENT_SECONDS, "+inf"
         )
-    return {"recent": [UUID(bytes=each) for each in recent], "any_kind": await model_at_hand(runtime)}
+    return {"recent": [UUID(bytes=each) for each in recent], "any_kind": await model_is_on(runtime)}
 
 
 async def serve(runtime: Runtime, user_id: UUID, ids: list[UUID]) -> None:
