@@ -43,7 +43,7 @@ class ExerciseEntry(BaseModel, extra="forbid"):
     @property
     def identity(self) -> str:
         """What makes it the same exercise at the next import."""
-        return self.id or "\n".join([self.question, *self.options])
+        return self.id or "\n".join(" ".join(each.split()) for each in (self.question, *self.options))
 
     @model_validator(mode="before")
     @classmethod

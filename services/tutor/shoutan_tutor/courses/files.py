@@ -20,6 +20,7 @@ MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_NESTING = 8
 
 _UTF8_NAMES = 0x800
+_MISREAD_GBK = re.compile("[\u0100-\u07ff\ufffd]")  # In GBK, 图片 is also valid UTF-8, of two rare letters.
 
 
 def unpack(archive: bytes) -> dict[str, bytes]:
@@ -70,7 +71,9 @@ def read_yaml(content: bytes) -> Any:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f"第 {mark.line + 1} 行" if mark else ""
-        raise InvalidInput(f"{where}不是有效的 YAML，请检查缩进、冒号和引号。") from None
+        raise InvalidInput(
+            f"{where}不是有效的 YAML：缩进要用空格而不是 Tab，字段后要跟英文冒号和普通空格，引号要成对。"
+        ) from None
 
 
 def _path(member: zipfile.ZipInfo) -> PurePosixPath:
@@ -78,7 +81,9 @@ def _path(member: zipfile.ZipInfo) -> PurePosixPath:
     if not member.flag_bits & _UTF8_NAMES:  # Windows writes GBK and macOS UTF-8, and neither says so.
         with suppress(UnicodeError):
             raw = name.encode("cp437")
-            name = raw.decode("utf-8" if raw.decode(errors="ignore").encode() == raw else "gb18030")
+            name = unicodedata.normalize("NFC", raw.decode(errors="replace"))
+            if _MISREAD_GBK.search(name):
+                name = raw.decode("gb18030")
     return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
 
 

@@ -50,7 +50,9 @@ def read_course(files: Mapping[str, bytes]) -> Draft:
     for path, content in files.items():
         suffix = PurePosixPath(path).suffix.lower()
         with faults.at(path):
-            if suffix == ".md" and path.lower() != "readme.md":
+            if not content.strip():
+                draft.warnings.append(f"{path[:100]} 是空的。")
+            elif suffix == ".md" and path.lower() != "readme.md":
                 draft.lessons.append(_read_lesson(path, read_text(content), names, draft.illustrations))
             elif suffix in (".yaml", ".yml", *sheets.SUFFIXES) and path != MANIFEST:
                 for place, entry in _entries(path, content):

@@ -37,7 +37,7 @@ Entry = dict[str, str | list[str]]
 
 def read_sheets(path: str, content: bytes) -> Iterator[tuple[str, Entry]]:
     """Each exercise, with its place in the file."""
-    sheets = {"": _delimited(content)} if path.lower().endswith(TEXT_SUFFIXES) else _workbook(content)
+    sheets = {"": _delimited(content)} if path.lower().endswith(TEXT_SUFFIXES) else _workbook(path, content)
     if not any(_is_header(row) for rows in sheets.values() for row in rows):
         raise InvalidInput(f"找不到表头，至少要有：{'、'.join(HEADINGS[field][0] for field in REQUIRED)}。")
     for sheet, rows in sheets.items():
@@ -46,7 +46,7 @@ def read_sheets(path: str, content: bytes) -> Iterator[tuple[str, Entry]]:
             place = f"{sheet}第 {number} 行"
             if _is_header(row):
                 fields = _fields(row, place)
-            elif fields and any(str(cell).strip() for cell in row):
+            elif any(field and str(cell).strip() for field, cell in zip(fields, row, strict=False)):
                 cells = zip_longest(fields, row, fillvalue="")
                 yield place, _entry({field: _text(cell, place) for field, cell in cells if field})
 
@@ -99,13 +99,14 @@ def _delimited(content: bytes) -> Rows:
     return []
 
 
-def _workbook(content: bytes) -> dict[str, Rows]:
+def _workbook(path: str, content: bytes) -> dict[str, Rows]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     sheets = {}
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names):
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=not path.lower().endswith(".ods"))
             rows: Rows = [list(row) for row in sheet.to_python(skip_empty_area=False)]
             for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
                 for row in rows[top + 1 : bottom + 1]:  # One knowledge point often spans its exercises.

@@ -212,16 +212,16 @@
     ```board
     . . . . .
     . b X . .
-    . X O a .
-    . . . c .
+    . X O c .
+    . . . a .
     . . . . .
     ```
   options:
   - a
   - b
   - c
-  answer: A
-  explanation: 下在 a 后，白子只剩下方一口气。
+  answer: C
+  explanation: 下在 c 后，白子只剩下方一口气。
 
 - point: 打吃
   kind: 多选
@@ -279,8 +279,8 @@
 
     ```board
     . . . . .
-    . b O . .
-    . X a X .
+    . a O . .
+    . X b X .
     . . O c .
     . . . . .
     ```
@@ -288,8 +288,8 @@
   - a
   - b
   - c
-  answer: A
-  explanation: a 与两颗黑子都相邻。
+  answer: B
+  explanation: b 与两颗黑子都相邻。
 
 - point: 连接
   kind: 填空
@@ -332,16 +332,16 @@
     ```board
     . b . . .
     . X O . .
-    . a X X .
-    . . c . .
+    . c X X .
+    . . a . .
     . . . . .
     ```
   options:
   - a
   - b
   - c
-  answer: A
-  explanation: a 是断点，要自己先占。
+  answer: C
+  explanation: c 是断点，要自己先占。
 
 - point: 禁入点
   kind: 判断
@@ -357,9 +357,9 @@
     哪个点是黑棋的禁入点？
 
     ```board
-    a O . O b
+    c O . O b
     O . . . .
-    . . c . .
+    . . a . .
     . . . . .
     . . . . .
     ```
@@ -367,8 +367,8 @@
   - a
   - b
   - c
-  answer: A
-  explanation: 下在 a 没有气，也提不了子。
+  answer: C
+  explanation: 下在 c 没有气，也提不了子。
 
 - point: 禁入点
   kind: 判断
@@ -404,18 +404,18 @@
     哪个点是黑棋的禁入点？
 
     ```board
-    X a O . .
+    X b O . .
     O O . . .
     . . . . .
     . . O . .
-    . O b c O
+    . O a c O
     ```
   options:
   - a
   - b
   - c
-  answer: A
-  explanation: 下在 a 后，两颗黑子一起没有了气。
+  answer: B
+  explanation: 下在 b 后，两颗黑子一起没有了气。
 
 - point: 打劫
   kind: 判断
@@ -506,8 +506,8 @@
     黑下在哪里是双打吃？
 
     ```board
-    X O a O X
-    . b . c .
+    X O c O X
+    . b . a .
     . . . . .
     . . . . .
     . . . . .
@@ -516,8 +516,8 @@
   - a
   - b
   - c
-  answer: A
-  explanation: 只有 a 是两颗白子共同的气。
+  answer: C
+  explanation: 只有 c 是两颗白子共同的气。
 
 - point: 双打吃
   kind: 单选
