@@ -1,4 +1,4 @@
-"""Moderation, the switch, the label and deletion, as a user meets them."""
+"""Moderation, the switch, the label and deletion, as users of the assistant and of the tutor meet them."""
 
 import asyncio
 from dataclasses import dataclass
@@ -32,14 +32,16 @@ class Asker:
         return (await self.client.ok("GET", "/api/wallet"))["balance"]
 
 
-@pytest.fixture
-async def parent(wechat, system, model):
-    await system.start("gateway", "billing", "chat", **model.settings)
+@pytest.fixture(params=["chat", "tutor"])
+async def parent(request, wechat, system, model):
+    await system.start("gateway", "billing", request.param, **model.settings)
     admin = await system.admin()
     await admin.ok("PUT", "/api/admin/words", json={"risky": [LISTED]})
     wechat.verdicts[FLAGGED] = "risky"
     login = await admin.ok("POST", "/api/auth/wechat", json={"code": wechat.login("parent-openid")})
     client = await system.client(login["token"])
+    if request.param == "tutor":
+        return Asker(client, "/api/ai/chat")
     conversation = await client.open_conversation(await admin.create_tournament())
     return Asker(client, f"/api/conversations/{conversation}/messages")
 

@@ -17,6 +17,7 @@ from shoutan_common.messages import Text
 from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
 from shoutan_common.messages.study import PhotoAnswer
 from shoutan_common.messages.tutor import AnswerLearner, SessionOpened
+from shoutan_common.moderation.errors import RiskyInput
 from shoutan_common.pictures import open_picture, shrink
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.learning import TutorSession, TutorTurn
@@ -86,6 +87,8 @@ async def ask_with_photo(
     ended = await wait_for(lambda: runtime.db.row(ending), PHOTO_PATIENCE)
     if ended and ended.solution:
         return PhotoAnswer(**ended.solution)
+    if ended and ended.answer == str(RiskyInput()):  # The words in the photo: trying again will not help.
+        raise RiskyInput
     raise Unavailable(ended.answer if ended else "服务暂时不可用，请稍后再试。")
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from shoutan_common.bus.calls import ask
 from shoutan_common.bus.streams import UPLOADS
 from shoutan_common.llm.agents import TUTOR, TUTOR_PHOTO
+from shoutan_common.llm.endpoints import endpoints_for
 from shoutan_common.llm.errors import ModelError
 from shoutan_common.llm.run import Run
 from shoutan_common.messages import Text
@@ -16,7 +17,7 @@ from shoutan_common.messages.study import PhotoAnswer
 from shoutan_common.moderation import AI_LABEL, RiskyOutput, check_input, check_output
 from shoutan_common.runtime import Runtime
 from shoutan_tutor.chat.context import Turn, passages_for, profile_for
-from shoutan_tutor.chat.prompt import build_prompt, quoted
+from shoutan_tutor.chat.prompt import build_prompt, unaided
 from shoutan_tutor.names import Names
 
 UNSTRUCTURED_CONFIDENCE = 0.3
@@ -58,7 +59,7 @@ async def solve_photo(
     points = Names(await profile_for(runtime, turn, passages)).mentioned_in(question)
     answer = PhotoAnswer(
         recognised_text=seen,
-        answer=quoted(passages),
+        answer=unaided(passages, lacks_coins=not paid and bool(endpoints_for(runtime.settings, TUTOR.role))),
         knowledge_points=points,
         confidence=0,
         references=passages,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from shoutan_common.coins import NO_COINS
 from shoutan_common.llm.request import ChatMessage
 from shoutan_common.messages.study import PointProgress, Reference
 
@@ -31,6 +32,10 @@ def build_prompt(
         *window[-WINDOW_MESSAGES:],
         {"role": "user", "content": question},
     ]
+
+
+def unaided(passages: Sequence[Reference], lacks_coins: bool) -> str:
+    return f"{NO_COINS}\n\n" * lacks_coins + quoted(passages)
 
 
 def quoted(passages: Sequence[Reference]) -> str:

@@ -3,7 +3,7 @@
 from sqlmodel import col, update
 
 from shoutan_common.bus.answers import AnswerWriter
-from shoutan_common.coins import NO_COINS, charge_turn, release_hold
+from shoutan_common.coins import charge_turn, release_hold
 from shoutan_common.db import Transaction
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import TUTOR
@@ -16,7 +16,7 @@ from shoutan_common.runtime import Runtime
 from shoutan_common.tables.learning import TutorTurn
 from shoutan_tutor.chat.context import Turn, load_turn, passages_for, profile_for, recall, remember
 from shoutan_tutor.chat.photo import solve_photo
-from shoutan_tutor.chat.prompt import build_prompt, quoted
+from shoutan_tutor.chat.prompt import build_prompt, quoted, unaided
 
 
 async def answer_learner(runtime: Runtime, job: Job[AnswerLearner]) -> None:
@@ -55,6 +55,7 @@ async def fail_turn(runtime: Runtime, tx: Transaction, message: AnswerLearner, r
     ending = {
         "status": "failed",
         "answer": reason,
+        "photo": None,  # It may be what failed moderation.
         "transcript": await answer.end(tx, Failed(message=reason)),
     }
     await tx.execute(update(TutorTurn).where(col(TutorTurn.id) == message.id).values(ending))
@@ -69,7 +70,7 @@ async def _explain(runtime: Runtime, turn: Turn, answer: AnswerWriter, paid: boo
 
     run = runtime.models.start(TUTOR, turn.account)
     if not (run and paid):
-        await answer.say(f"{NO_COINS}\n\n{quoted(passages)}" if run else quoted(passages))
+        await answer.say(unaided(passages, lacks_coins=bool(run)))
         return None
     prompt = build_prompt(await profile_for(runtime, turn, passages), passages, window, turn.question)
     try:
