@@ -177,3 +177,12 @@ def test_code_reads_values_that_stand_below_their_headings():
     assert (found[None, "end_date"], found[None, "registration_deadline"]) == ("2026-07-19", "2026-07-10")
     assert found["1段组", "promotion"]["tiers"][0]["percent"] == 30
     assert found["3—4段组", "promotion"]["tiers"][0]["top"] == 8
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_warned"), [("1段组前20%升段", True), ("1段组前20%升段，须胜4局", False)]
+)
+def test_a_rule_quoted_in_part_is_warned_of(quote, is_warned):
+    groups = [{"name": "1段组", "promotion": cite(tiers(percent=20), quote)}]
+    found = read(rulebook(promotion="1段组前20%升段，须胜4局。"), groups=groups)
+    assert bool(found["1段组", "promotion"].warnings) == is_warned

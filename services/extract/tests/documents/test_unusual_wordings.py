@@ -65,6 +65,7 @@ def test_registration(entry, opens, deadline, until_full):
         (("1段组", "fee"), "entry", "本市棋手每人100元。外地棋手200元。"),
         (("1段组", "fee"), "entry", "每人交押金100元。"),
         (("1段组", "rounds"), "play", "前3轮同单位回避。"),
+        (("1段组", "promotion"), "promotion", "1段组前25%、2段组前20%升段，须胜4局。"),
         (("1段组", "promotion"), "promotion", "1段组前25%升段。前3名升3段。"),
         (("1段组", "promotion"), "promotion", "1段组前20%升段。\n八、其他：不足10人的组不予升段。"),
     ],

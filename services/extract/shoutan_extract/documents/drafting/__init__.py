@@ -38,6 +38,8 @@ def _settle(certain: Finding, offered: Finding) -> Finding:
         instead = "已改用程序从原文读到的值。" if certain.value is not None else ""
         return certain.model_copy(update={"warnings": certain.warnings + [w + instead for w in dropped]})
     if certain.value is None:
+        if certain.field == "promotion" and not Evidence(offered.quote or "").find(certain.quote or ""):
+            offered.warnings.append(f"{offered.label}：模型只引用了有关条文的一部分，请核对是否漏了条件。")
         return offered
     if certain.field in WORDED and letters(certain.value) in letters(offered.value):
         return offered if letters(certain.value) != letters(offered.value) else certain
@@ -45,7 +47,8 @@ def _settle(certain: Finding, offered: Finding) -> Finding:
         return certain
     if certain.field in WORDED and letters(offered.value) in letters(certain.value):
         return certain
-    warning = f"{certain.label}：模型读到的是 {shown(offered.value)}，与程序读到的不同，已采用后者，请核对。"
+    theirs = "另一种规则" if isinstance(offered.value, dict) else shown(offered.value)
+    warning = f"{certain.label}：模型读到的是 {theirs}，与程序读到的不同，已采用后者，请核对。"
     return certain.model_copy(update={"warnings": [*certain.warnings, warning]})
 
 

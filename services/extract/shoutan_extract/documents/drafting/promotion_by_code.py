@@ -60,13 +60,16 @@ def read_promotions(
         if PAPERWORK.search(sentence) and not re.search("[%％胜]|前.{1,3}名", sentence):
             continue
         about, girl = everyone, GIRL.fullmatch(subjects.without(sentence))
+        in_sentence: dict[str, int] = {}
         for clause, award in [(sentence, None)] if girl else _clauses(sentence, subjects):
             named = subjects.of(clause, dan_takes_entry_group=True)
             about = (named or everyone) if subjects.are_named(clause) else about
             # A tier that names no group may be everyone's, or go on from the sentence before.
             is_adrift = after_a_named_group and about is everyone and "组" not in sentence
             after_a_named_group |= subjects.are_named(clause)
-            for name, distance in about.items():
+            in_sentence |= about
+            is_proviso = not subjects.are_named(clause) and not TIER.fullmatch(subjects.without(clause))
+            for name, distance in (in_sentence if is_proviso else about).items():
                 reading = readings[name]
                 reading.sentences.append(sentence)
                 if girl:
