@@ -109,7 +109,9 @@ async def batch(launch, admin):
     for group in range(200):
         for sheet in Played.at_random(group, players=24, rounds=5).sheets():
             name, content = sheet_file(sheet, f"A{group}组")
-            (folder / f"{group}-{name}").write_bytes(content.replace("棋童".encode(), f"棋童{group}之".encode()))
+            (folder / f"{group}-{name}").write_bytes(
+                content.replace("棋童".encode(), f"棋童{group}之".encode())
+            )
 
     def run():
         result = launch.run("import", folder, "-t", "批量", "--create")

@@ -109,13 +109,16 @@ def _continued(boards: dict[tuple[int, int], int | None], row: int, column: int)
 
 
 def _check_results(games: list[Game], findings: Findings) -> None:
+    has_results = any(game.white and game.result != "unknown" for game in games)
     for game in games:
         place = game.cells.get("result")
-        is_speck = game.result == "unknown" and len(findings.cell(place).text) <= 1
+        unread = findings.cell(place).text if game.result == "unknown" else None
+        is_speck = unread is not None and len(unread) <= 1
+        is_garbled = has_results and any(map(str.isdigit, unread or ""))  # Such as the 0 of a smudged 0:2.
         if game.white is None:
             # An opponent who was not seen looks like a bye, but byes come last or are named.
             named = any(is_bye(cell.text) for cell in findings.reading.rows[game.row - 1])
             if not named and game is not games[-1]:
                 findings.doubt(game.black.cells["name"], "没有读到对手，请核对是否轮空")
-        elif place and findings.is_doubtful(place) and not is_speck:
+        elif place and (is_garbled or (findings.is_doubtful(place) and not is_speck)):
             findings.doubt(place, "成绩看不清")
