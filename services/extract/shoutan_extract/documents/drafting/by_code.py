@@ -89,7 +89,7 @@ def _days_of_play(when: str, issued: date | None, title: str) -> list[date]:
 
 def _registration(outline: Outline) -> str | None:
     """Every clause on when registration is open, or nothing if together they leave a doubt."""
-    passages = []
+    passages: list[str] = []
     for sentence in outline.sentences("报名") or [each for each in outline.sentences("") if "报名" in each]:
         clauses = re.split("[，,；;]", sentence)
         kept = [each for each in clauses if not re.search(NOT_REGISTRATION, each)]
