@@ -4,11 +4,15 @@ import zipfile
 from datetime import date
 
 import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
 from openpyxl import Workbook
 
 from shoutan_common.errors import InvalidInput
 from shoutan_testing.launch import Launch
 from shoutan_testing.learners import COURSE, MANIFEST
+from shoutan_testing.sheet_files import saved, xls
 from shoutan_tutor.courses.files import unpack
 from shoutan_tutor.courses.reading import read_course
 
@@ -44,6 +48,24 @@ def test_a_workbook_as_a_teacher_fills_it():
         ("递归", [], ["0"]),
         ("递归", [], ["栈", "调用栈"]),
     ]
+
+
+def ods(rows):
+    book, table = OpenDocumentSpreadsheet(), Table(name="题")
+    for row in rows:
+        table.addElement(line := TableRow())
+        for text in row:
+            line.addElement(cell := TableCell(valuetype="string"))
+            cell.addElement(P(text=text))
+    book.spreadsheet.addElement(table)
+    return saved(book)
+
+
+@pytest.mark.parametrize("write", [xls, ods])
+def test_other_workbooks(write):
+    content = write([HEADER, ["1", "快排", "单选", "1", "几趟？", "甲", "乙", "", "B"]])
+    draft = read_course({"course.yaml": MANIFEST.encode(), f"题库.{write.__name__}": content})
+    assert [(each.point, each.answer) for each in draft.exercises.values()] == [("快速排序", ["B"])]
 
 
 def test_a_fraction_that_became_a_date_is_named():

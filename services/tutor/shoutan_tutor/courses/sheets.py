@@ -102,13 +102,13 @@ def _delimited(content: bytes) -> Rows:
 def _workbook(path: str, content: bytes) -> dict[str, Rows]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    sheets = {}
+    sheets, knows_merges = {}, not path.lower().endswith(".ods")
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=not path.lower().endswith(".ods"))
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
             rows: Rows = [list(row) for row in sheet.to_python(skip_empty_area=False)]
-            for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+            for (top, column), (bottom, _) in (knows_merges and sheet.merged_cell_ranges) or ():
                 for row in rows[top + 1 : bottom + 1]:  # One knowledge point often spans its exercises.
                     row[column : column + 1] = rows[top][column : column + 1]
             sheets[f"“{sheet.name}”"] = rows
