@@ -84,6 +84,16 @@ async def test_only_a_due_review_repeats_while_fresh_exercises_remain(system, ru
     assert "旧题" in [(await draw(learner))["question"] for _ in range(15)]
 
 
+async def test_a_grade_short_of_time_finds_its_passages_by_the_rarest_terms(system, monkeypatch):
+    lesson = "# 一\n\n出口\n\n" + "# 二\n\n函数\n\n" * 9
+    sheet = "知识点,题型,难度,题目,答案\n递归,判断,2,函数有出口,对\n"
+    learner = await enrol(system, {"course.yaml": MANIFEST, "题.csv": sheet, "1.md": lesson})
+    exercise = await draw(learner)
+    for effort, texts in ((20_000, ["出口", "函数", "函数"]), (3, ["出口"])):
+        monkeypatch.setattr(attempts, "SEARCH_EFFORT", effort)
+        assert [each["text"] for each in (await answer(learner, exercise, "错"))["references"]] == texts
+
+
 async def test_a_shaky_prerequisite_is_the_point_at_fault(system):
     learner = await enrol(system, COURSE)
     await answer(learner, await draw(learner, point="递归"), "A")

@@ -29,6 +29,7 @@ from shoutan_tutor.practice.task import Task, load_task
 from shoutan_tutor.search import find_passages
 
 PATIENCE_SECONDS = 20  # For the model. After that, the learner comes back for the grade.
+SEARCH_EFFORT = 20_000  # A grade must come at once, so in a huge course its passages go by the rarer terms.
 
 _TAKE_SERVING = text("""
     UPDATE servings SET answered = true FROM servings before
@@ -142,7 +143,7 @@ async def _as_grade(runtime: Runtime, task: Task, attempt: Attempt) -> Grade:
     diagnosis, references = Diagnosis(**attempt.diagnosis) if attempt.diagnosis else None, []
     if diagnosis:
         topic = f"{diagnosis.knowledge_point} {task.exercise.question}"
-        references = await find_passages(runtime, task.course_id, topic, 3, Account())
+        references = await find_passages(runtime, task.course_id, topic, 3, Account(), SEARCH_EFFORT)
     by_model = (attempt.status == "graded" and attempt.feedback) or (diagnosis and diagnosis.by == "model")
     return Grade(
         attempt_id=attempt.id,

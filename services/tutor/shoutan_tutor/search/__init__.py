@@ -30,11 +30,16 @@ def passages_wanted(question: str) -> int:
 
 
 async def find_passages(
-    runtime: Runtime, course_id: UUID | None, question: str, limit: int, account: Account
+    runtime: Runtime,
+    course_id: UUID | None,
+    question: str,
+    limit: int,
+    account: Account,
+    effort: int | None = None,
 ) -> list[Reference]:
     """In one course, or with None in all of them."""
     rankings = await asyncio.gather(
-        keywords.best(runtime.db, course_id, question, CANDIDATES),
+        keywords.best(runtime.db, course_id, question, CANDIDATES, effort),
         vectors.nearest(runtime, course_id, question, CANDIDATES, account),
     )
     hits = fuse(rankings)[:limit]

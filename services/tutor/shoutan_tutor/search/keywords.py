@@ -12,9 +12,13 @@ from shoutan_common.keywords import question_terms, rarity, telling_terms
 MAX_QUESTION_CHARACTERS = 300  # Only so much of a long question is looked up.
 
 _POSTINGS = text("""
-    SELECT term, course_id, positions, weights, passages
-    FROM postings JOIN courses ON courses.id = course_id
-    WHERE term = ANY(:terms) AND (CAST(:course_id AS uuid) IS NULL OR course_id = :course_id)
+    SELECT term, course_id, positions, weights, passages FROM (
+        SELECT *, sum(length(positions) / 4) OVER (
+            ORDER BY length(positions) ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ) AS rarer
+        FROM postings
+        WHERE term = ANY(:terms) AND (CAST(:course_id AS uuid) IS NULL OR course_id = :course_id)
+    ) found JOIN courses ON courses.id = course_id WHERE (rarer >= :effort) IS NOT TRUE
 """)
 
 
@@ -23,11 +27,15 @@ class Hit(NamedTuple):
     position: int
 
 
-async def best(db: Queries, course_id: UUID | None, question: str, limit: int) -> list[Hit]:
+async def best(
+    db: Queries, course_id: UUID | None, question: str, limit: int, effort: int | None
+) -> list[Hit]:
+    """Terms are read from the rarest on. With `effort`, the rest are skipped after so many postings."""
     import numpy as np
 
     question = question[:MAX_QUESTION_CHARACTERS]
-    rows = await db.rows(_POSTINGS, {"terms": list(question_terms(question)), "course_id": course_id})
+    wanted = {"terms": list(question_terms(question)), "course_id": course_id, "effort": effort}
+    rows = await db.rows(_POSTINGS, wanted)
     telling = telling_terms(question)
     scores = {row.course_id: np.zeros(row.passages) for row in rows if row.term in telling}
     postings = [(row, np.frombuffer(row.positions, np.uint32)) for row in rows if row.course_id in scores]
