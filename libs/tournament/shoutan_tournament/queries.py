@@ -63,11 +63,11 @@ async def _load(db: Database, tournament_id: UUID, earlier: TournamentView | Non
     )
     view = TournamentView(info, listed)
     groups = await db.find_all(Group, Group.tournament_id == info.id, order_by=col(Group.created_at))
-    plays = []
+    plays: list[tuple[Group, Event, dict[int, Round]]] = []
     for row in groups:
         key: Any = ("play", row.id, row.revision)  # A group that has not changed is not read again.
         view.memo[key] = play = (earlier and earlier.memo.get(key)) or await _load_play(db, row)
-        plays.append((row, *play))
+        plays.append((row, play[0], play[1]))
     if any(line.number is None for line in listed):  # A list may come before its sheets.
         link(
             listed,
