@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ from shoutan_testing.client import Client
 from shoutan_testing.launch import Launch
 
 NODES = ("nats-1", "nats-2", "nats-3")
+STARTED = "service started"
 
 
 @dataclass
@@ -27,6 +29,12 @@ class Deployment:
     gateways: list[str]
     nodes: dict[str, psutil.Process] = field(default_factory=dict)  # Nothing restarts these.
     nats_url: str = ""
+    kills: Counter = field(default_factory=Counter)
+
+    def has_restarted_all(self):
+        """Readiness alone would be satisfied by the other replica."""
+        logs = {name: (self.launch.home / "logs" / f"{name}.log").read_text() for name in SERVICES}
+        return all(log.count(STARTED) > self.kills[name] for name, log in logs.items())
 
     async def is_ready(self):
         async def ready(url):
@@ -34,7 +42,7 @@ class Deployment:
                 return (await client.get("/readyz")).is_success
 
         answers = await asyncio.gather(*map(ready, self.gateways), return_exceptions=True)
-        return all(answer is True for answer in answers)
+        return all(answer is True for answer in answers) and self.has_restarted_all()
 
 
 @contextmanager
@@ -91,9 +99,7 @@ def _start_replicas(supervisor, environment):
         command = [sys.executable, "-P", "-m", "shoutan", "run", name]
         supervisor.start(Program(name, command, environment | {"SHOUTAN_PORT": str(port)}))
     for name in SERVICES:
-        supervisor.wait_until(
-            name, lambda name=name: "service started" in supervisor.log_path(name).read_text()
-        )
+        supervisor.wait_until(name, lambda name=name: STARTED in supervisor.log_path(name).read_text())
     return f"http://127.0.0.1:{port}"
 
 

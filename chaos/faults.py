@@ -25,6 +25,7 @@ def healthy_reply(body):
 
 def faults_for(deployment, model, stall_seconds):
     async def kill(name, signum=signal.SIGKILL):
+        deployment.kills[name] += 1
         await _end(deployment.launch.process_of(name), signum)
 
     async def empty_redis():

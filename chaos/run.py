@@ -41,6 +41,7 @@ def run(plan, folder):
 async def _run(plan, deployment, faults):
     names = list(plan.faults or faults)
     random.Random(plan.seed).shuffle(names)
+    names.sort(key=lambda name: name == "model-stalls")  # Last, or a kill would end the stalled answers.
     recoveries = {}
     async with httpx2.AsyncClient(trust_env=False, verify=False) as http:
         crowd = Crowd(http, deployment, plan.seed)

@@ -26,6 +26,7 @@ M = TypeVar("M", bound=Message)
 
 TRACE_HEADER = "Trace-Id"
 CONNECT_SECONDS = 3
+PING_SECONDS = 3  # A node whose machine dies closes no socket. It is left after three unanswered pings.
 READ_SECONDS = 20
 BUSY = "服务暂时不可用，请稍后再试。"
 BUS_ERRORS = (NatsError, TimeoutError)
@@ -104,6 +105,7 @@ async def open_bus(url: str, declare: Settings | None = None) -> AsyncIterator[B
                 reconnected_cb=restore_streams,
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=1,
+                ping_interval=PING_SECONDS,
             )
     except (NatsError, OSError) as error:
         raise unreachable("nats", url, client.last_error or error) from None
