@@ -18,9 +18,12 @@ MODEL_FAULT_SECONDS = 3
 
 def healthy_reply(body):
     """Slow enough that every fault finds answers in mid-stream."""
-    if any(tool["function"]["name"] == "submit" for tool in body.get("tools", [])):
+    tools = {tool["function"]["name"]: tool["function"]["parameters"] for tool in body.get("tools", [])}
+    if "submit" not in tools:
+        return Say([WORDS] * 6, gap=0.2)
+    if "score" in tools["submit"]["properties"]:
         return submit({"score": 80, "feedback": "不错。"}, delay=0.5)
-    return Say([WORDS] * 6, gap=0.2)
+    return Refuse(400)  # The digest of the demo's rulebook, which is no part of the run.
 
 
 def faults_for(deployment, model, stall_seconds):

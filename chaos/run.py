@@ -33,8 +33,9 @@ class Report:
 
 
 def run(plan, folder):
-    with ScriptedModel().running() as model, deployed(folder, model, plan.cluster) as deployment:
-        model.respond = healthy_reply
+    model = ScriptedModel()
+    model.respond = healthy_reply
+    with model.running(), deployed(folder, model, plan.cluster) as deployment:
         return asyncio.run(_run(plan, deployment, faults_for(deployment, model, plan.stall_seconds)))
 
 
