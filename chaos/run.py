@@ -41,6 +41,8 @@ def run(plan, folder):
 
 async def _run(plan, deployment, faults):
     names = list(plan.faults or faults)
+    if unknown := set(names) - set(faults):
+        raise SystemExit(f"This run has no {', '.join(unknown)}. Choose from: {', '.join(faults)}.")
     random.Random(plan.seed).shuffle(names)
     names.sort(key=lambda name: name == "model-stalls")  # Last, or a kill would end the stalled answers.
     recoveries = {}
