@@ -9,6 +9,7 @@ from PIL import Image, ImageFilter
 from playwright.async_api import expect
 
 from shoutan_common.tables.tournaments import GameRow, Group, Player, Tournament
+from shoutan_gateway.console import tournaments
 from shoutan_testing.browser import HOSTILE
 from shoutan_testing.client import SAMPLES
 from shoutan_testing.console import log_in, sees, tap, visit
@@ -49,6 +50,8 @@ async def test_an_organiser_runs_a_tournament(token, browser, system, runtime):
         await tap(page, "去核对", "link")
     await expect(page.locator("td.doubtful")).to_have_text(["3", "3"])
     await page.get_by_label("赵清和的编号与别人重复").fill("4")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("button", name="确认导入")).to_be_focused()
     await page.get_by_role("cell", name="陈一诺").click()
     await expect(page.get_by_label("第4行第3列")).to_have_value("陈一诺")
     await tap(page, "确认导入")
@@ -116,6 +119,24 @@ async def test_a_dropped_file_is_given_its_round_and_then_rejected(token, browse
     assert not await runtime.db.find_all(GameRow)
 
 
+async def test_what_is_left_to_do_stays_in_view(token, browser, system, monkeypatch):
+    monkeypatch.setattr(tournaments, "PAGE_SIZE", 1)
+    admin = await system.admin()
+    tournament = await admin.create_tournament()
+    for file in (NUMBER_TWICE, FIRST):
+        await admin.upload(tournament, (file["name"], file["buffer"]))
+    page = await log_in(browser, token, f"/admin/t/{tournament}")
+    await expect(page.locator("#history .list .badge")).to_have_text(["待确认", "已生效"])
+    await tap(page, "定段组", "link")
+    await sees(page, "还没有填轮数")
+
+
+async def test_a_poster_that_no_phone_could_open_says_so(browser, system):
+    await system.start("gateway")
+    poster = f"/admin/t/{await (await system.admin()).create_tournament()}/poster"
+    await sees(await log_in(browser, system.settings.admin_token.get_secret_value(), poster), "手机打不开")
+
+
 async def test_a_doubtful_photo_is_corrected_beside_its_picture(token, browser, system, runtime):
     await system.start("ocr")
     picture = Image.open(SAMPLES / "pairings/screenshot.png").convert("RGB").crop((0, 0, 1_225, 268))
@@ -180,6 +201,7 @@ async def test_rules_are_entered_in_a_form_and_survive_being_saved_again(token, 
 
     await sees(page, "名次顺序")
     assert await saved() == GroupRules()
+    await sees(page, "还没有填轮数、胜局得分、名次顺序、升段升级办法。")
     for label, value in {"轮数": "7", "胜局得分": "1", "得到": "定为1段", "前百分之几": "35"}.items():
         await page.get_by_label(label).first.fill(value)
     await page.get_by_label("先比").select_option(label="总得分")
@@ -198,6 +220,7 @@ async def test_rules_are_entered_in_a_form_and_survive_being_saved_again(token, 
     )
     assert await saved() == rules
     assert await saved() == rules
+    await expect(page.get_by_text("还没有填")).to_have_count(0)
     await page.get_by_label("本组是否升段").select_option(label="不升段升级")
     assert (await saved()).promotion.tiers == ()
 

@@ -1,11 +1,13 @@
 """The list of tournaments, and one tournament's pages."""
 
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
 from shoutan_common.messages import Text
+from shoutan_common.tables.imports import Import
 from shoutan_gateway.auth.guards import admin_only
 from shoutan_gateway.console.pages import BehindLogin, OwnTournament, Page, PageDep, if_any
 from shoutan_gateway.imports.corrections import open_warnings
@@ -20,6 +22,7 @@ from shoutan_tournament.views import GroupView, TournamentView
 router = APIRouter(prefix="/t/{tournament_id}", route_class=BehindLogin)
 
 PAGE_SIZE = 50
+THIS_COMPUTER = {"localhost", "127.0.0.1", "::1", "0.0.0.0"}
 
 GroupName = Annotated[Text, Query(max_length=100)]
 RoundNumber = Annotated[int, Query(ge=0, le=MAX_ROUNDS)]
@@ -37,10 +40,18 @@ async def home(page: Page, search: Search) -> Response:
 async def imports(page: PageDep, tournament: OwnTournament, number: PageNumber = 1) -> Response:
     db = page.runtime.db
     rows = await history(db, tournament.id, PAGE_SIZE, (number - 1) * PAGE_SIZE)
+    # Every tapped result is a row, so a round's taps would push a doubtful file off the page.
+    waiting = await db.find_all(
+        Import,
+        Import.tournament_id == tournament.id,
+        Import.status == "needs_review",
+        order_by=Import.created_at,
+    )
+    pinned = {row.id for row in waiting}
     return page.show(
         "imports",
         tournament=tournament,
-        imports=rows,
+        imports=waiting + [row for row in rows if row.id not in pinned],
         paging=(number, len(rows) == PAGE_SIZE),
         warnings=await open_warnings(db, tournament.id),
     )
@@ -71,8 +82,14 @@ async def poster(page: PageDep, tournament: OwnTournament) -> Response:
 
     address = f"{page.public_url}/t/{tournament.id}"
     code = segno.make_qr(address, error="m").svg_data_uri(light="#fff", omitsize=True)
-    guessed = not page.runtime.settings.public_url
-    return page.show("poster", tournament=tournament, address=address, code=code, guessed=guessed)
+    return page.show(
+        "poster",
+        tournament=tournament,
+        address=address,
+        code=code,
+        guessed=not page.runtime.settings.public_url,
+        local=urlsplit(address).hostname in THIS_COMPUTER,
+    )
 
 
 @router.get("/groups", dependencies=[admin_only])

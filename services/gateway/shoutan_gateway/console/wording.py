@@ -6,7 +6,7 @@ from shoutan_common.tables.tournaments import Category
 from shoutan_gateway.parents.wording import RESULTS as RESULTS
 from shoutan_tournament.drafts import LABELS as LABELS
 from shoutan_tournament.rules.criteria import NAMES as CRITERIA
-from shoutan_tournament.rules.regulations import PromotionRule, Scoring, Tier
+from shoutan_tournament.rules.regulations import GroupRules, PromotionRule, Scoring, Tier
 
 REFEREE_TABS = {"imports": "导入", "results": "成绩", "players": "棋手", "poster": "海报"}
 ADMIN_TABS = REFEREE_TABS | {"groups": "组别", "rulebook": "规程", "settings": "设置"}
@@ -65,6 +65,19 @@ LEDGER = {"welcome": "新用户赠送", "turn": "AI 问答", "grant": "赠送", 
 CATEGORIES = {name: name for name in get_args(Category)}
 ROUNDINGS = {"half_up": "四舍五入", "up": "进一", "down": "舍去"}
 SEXES = {"male": "男子", "female": "女子"}
+
+
+def unset(rules: GroupRules) -> list[str]:
+    """What the promotion outlook still needs, by the form's labels."""
+    if rules.promotion and not rules.promotion.tiers:
+        return []
+    needed = {
+        "轮数": rules.rounds,
+        "胜局得分": rules.scoring,
+        "名次顺序": rules.ranking,
+        "升段升级办法": rules.promotion,
+    }
+    return [label for label, value in needed.items() if not value]
 
 
 def drafted(field: str, value: Any) -> str:

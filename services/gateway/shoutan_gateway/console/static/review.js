@@ -36,6 +36,14 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-grid] td")) correct(target);
 });
 
+// Enter, or a phone's Go key, ends one correction. It must not accept the cells that are still unread.
+$("#cells").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  const fields = [...document.querySelectorAll("#cells [name$=text]")];
+  (fields[fields.indexOf(event.target) + 1] ?? $(".decision .primary")).focus();
+});
+
 const picture = $("#picture");
 if (picture?.complete) cutOut(picture);
 else picture?.addEventListener("load", () => cutOut(picture));
