@@ -84,6 +84,18 @@ async def test_a_page_that_was_offline_says_so_and_catches_up(admin, browser):
     await expect(page.locator(".seat .board dd")).to_have_text("8 台")
 
 
+async def test_an_open_page_follows_a_corrected_name_and_an_undone_player(admin, browser):
+    tournament = await admin.create_tournament()
+    imported = await admin.upload(tournament, one_board(1, 7, "甲甲"))
+    page = await browser.open(f"/t/{tournament}/players/1?group=A组")
+    renamed = {"group": "A组", "number": "1", "name": "贾甲"}
+    rename = await admin.ok("POST", f"/api/admin/tournaments/{tournament}/renames", json=renamed)
+    await expect(page.locator("h1")).to_have_text("贾甲")
+    for change in (rename, imported):
+        await admin.ok("POST", f"/api/admin/imports/{change['id']}/undo")
+    await expect(page.locator("h1")).to_have_text("没有找到")
+
+
 async def test_a_parent_asks_reloads_stops_and_sees_the_cost(admin, model, browser):
     tournament = await import_sheets(admin, [SHEETS / "dingduan-round5.csv"])
     opening = "先说**结论**：" + "他下得很稳。" * 60

@@ -104,7 +104,7 @@ async def test_drafts_and_wrong_addresses_give_error_pages(admin):
     await read(admin, f"/t/{tournament}/players/99", 404)
     await read(admin, f"/t/{uuid4()}", 404)
     for path in ("/t/oops", "/?q=%00", f"/t/{tournament}?round=0"):
-        await read(admin, path, 422)
+        assert texts(await read(admin, path, 422), ".empty p")[0].startswith("链接可能没有复制完整")
 
 
 async def test_the_chat_is_hidden_while_the_switch_is_off(admin):

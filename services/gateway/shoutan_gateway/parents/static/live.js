@@ -1,5 +1,6 @@
 // Keeps a page's facts fresh. The stream tells only their version, and the page then fetches itself again.
 
+import { ApiError } from "../pages/api.js";
 import { $, toast } from "../pages/dom.js";
 
 const SILENCE_MS = 50_000; // The version is repeated every 20 s.
@@ -9,7 +10,7 @@ export async function fetchPage(url) {
   const patience = new AbortController();
   setTimeout(() => patience.abort(), FETCH_MS);
   const response = await fetch(url, { signal: patience.signal });
-  if (!response.ok) throw new Error(response.status);
+  if (!response.ok) throw new ApiError(response.statusText, response.status);
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
@@ -47,10 +48,10 @@ export function keepFresh(afterSwap) {
   async function refresh() {
     const sought = wanted;
     try {
-      swap($("#live", await fetchPage(location.href)));
+      swap(await fetchPage(location.href));
       afterSwap();
-    } catch {
-      return stream.onerror();
+    } catch (error) {
+      return error.status === 404 ? location.reload() : stream.onerror(); // An undo can take a player away.
     } finally {
       refreshing = null;
     }
@@ -63,8 +64,10 @@ export function keepFresh(afterSwap) {
   connect();
 }
 
-function swap(fresh) {
-  const stale = $("#live");
+function swap(page) {
+  const [stale, fresh] = [$("#live"), $("#live", page)];
+  $("#heading").replaceWith($("#heading", page));
+  document.title = page.title;
   const scrolled = $(".sheet", stale)?.scrollLeft;
   stale.replaceWith(fresh);
   $(".sheet", fresh)?.scrollTo(scrolled, 0);
