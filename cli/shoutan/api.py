@@ -10,6 +10,8 @@ import httpx2
 from shoutan_common.errors import NotFound, SetupError, ShoutanError
 from shoutan_common.settings import Settings
 
+PAGE = 2_000
+
 
 class Api:
     def __init__(self, http: httpx2.Client) -> None:
@@ -17,6 +19,14 @@ class Api:
 
     def get(self, path: str, **options: Any) -> Any:
         return _checked(self._http.get(path, **options)).json()
+
+    def get_all(self, path: str) -> list[Any]:
+        found: list[Any] = []
+        while page := self.get(path, params={"limit": PAGE, "offset": len(found)}):
+            found += page
+            if len(page) < PAGE:
+                break
+        return found
 
     def post(self, path: str, **options: Any) -> Any:
         return _checked(self._http.post(path, **options)).json()

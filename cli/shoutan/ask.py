@@ -7,7 +7,7 @@ from shoutan_common.errors import NotFound, ShoutanError
 
 def run_ask(question: str, tournament: str | None) -> None:
     with open_api(running_settings()) as api:
-        published = api.get("/api/tournaments")
+        published = api.get_all("/api/tournaments")
         if not published:
             raise NotFound("还没有已发布的赛事。")
         tournament_id = choose_tournament(published, tournament or published[0]["id"])

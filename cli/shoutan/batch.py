@@ -32,7 +32,7 @@ def run_import(
     settings = running_settings()
     with open_api(settings) as api:
         api.log_in_as_admin(settings)
-        known = api.get("/api/admin/tournaments")
+        known = api.get_all("/api/admin/tournaments")
         if create and not any(tournament in (each["id"], each["name"]) for each in known):
             tournament_id = api.post("/api/admin/tournaments", json={"name": tournament})["id"]
         else:
