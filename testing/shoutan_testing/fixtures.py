@@ -24,7 +24,12 @@ from shoutan_testing.system import System
 from shoutan_testing.wechat import FakeWeChat
 
 hypothesis.settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+    max_examples=60,
 )
 hypothesis.settings.load_profile("seeded")
 

@@ -81,7 +81,8 @@ async def test_a_list_that_came_before_the_sheets_is_matched_by_name(admin, tour
     sheet = "A组 第1轮对阵表\n台号,黑方编号,黑方姓名,白方编号,白方姓名\n1,1,张三,2,李四\n2,3,李四,4,王五"
     await admin.upload(tournament, ("round1.csv", sheet.encode()))
     told = [prospect(player) for player in (await read()).players.values()]
-    assert ["官方晋升名单上有" in each for each in told] == [True, True, True, False]
+    assert told[0].startswith("张三在官方晋升名单上")
+    assert ["官方晋升名单上有" in each for each in told] == [False, True, True, False]
     assert ["请向主办方确认" in each for each in told] == [False, True, True, False]
 
 

@@ -188,3 +188,9 @@ def test_a_damaged_file_never_crashes_the_reader(sheet, writer, place, noise):
 def test_even_a_short_text_is_decoded_rightly(players, encoding):
     text = "\n".join(["编号,姓名", *(f"{number},{name}" for number, name in enumerate(players))])
     assert decode_text(text.encode(encoding)) == text
+
+
+def test_a_repeated_title_with_a_spaced_round_is_not_taken_for_a_game():
+    page = "围棋赛（无级组）第 10 轮\n台号 选手 单位 号码 结果 选手 单位 号码\n{} 吴乐 个人 {} 罗雨 个人 {}\n"
+    [table] = read_file((page.format(1, 1, 2) + page.format(2, 3, 4)).encode(), "a.txt")
+    assert (table.round, len(table.games), table.warnings) == (10, 2, [])

@@ -17,6 +17,7 @@ from shoutan_extract.sheets.values import BLANKS, is_bye, is_number, word
 
 _ALONE = r"(?![男女和胜负对])[\u3400-\u9fff]"
 _PADDED = re.compile(rf"(?<!\S)({_ALONE}) ({_ALONE})(?!\S)")
+_SPACED_ORDINAL = re.compile(r"第 ?(\w{1,3}) ?([轮輪页頁])")  # In a title, or its pieces may fit the columns.
 _CELL_WITH_SPACES = re.compile(r"\d\S* : \d\S*|[A-Za-z]{2,}(?: [A-Za-z]{2,})+|\S+")
 _MOST_COLUMNS_TRIED = 24
 _SCORE = re.compile(r"-?[\d.]+|[\d.]+ ?: ?[\d.]+")
@@ -28,7 +29,8 @@ def spread(rows: Rows) -> Rows:
     filled = [sum(map(bool, row)) for row in rows]
     if filled.count(1) <= 2 * sum(count > 1 for count in filled):
         return rows
-    lines = [_PADDED.sub(r"\1\2", " ".join(filter(None, row))).split() for row in rows]
+    texts = (_SPACED_ORDINAL.sub(r"第\1\2", " ".join(filter(None, row))) for row in rows)
+    lines = [_PADDED.sub(r"\1\2", text).split() for text in texts]
     fields: list[str] = []
     for index, words in enumerate(lines):
         below = lines[index + 1] if index + 1 < len(lines) else []
