@@ -24,9 +24,9 @@ class Print(NamedTuple):
         return min((line.confidence for line in self.lines), default=1)
 
 
-def read_cells(engine: Engine, image: Array, cells: list[Rect], size: float) -> dict[Rect, Print]:
+def read_cells(engine: Engine, image: Array, cells: list[Rect], size: float, *, heading: bool = False) -> dict[Rect, Print]:
     crops = [_lines_in(cell.cut(image), size) for cell in cells]
-    read = iter(engine.read([line for crop in crops for line in crop or ()]))
+    read = iter(engine.read([line for crop in crops for line in crop or ()], heading=heading))
     prints = (Print([Line(":", 1)] if crop is None else [next(read) for _ in crop]) for crop in crops)
     return dict(zip(cells, prints, strict=True))
 

@@ -18,6 +18,8 @@ NUMERALS = set("0123456789:.-+[] ")
 # Odds before looking. The recogniser learnt from prose, where 吴 is commoner than 昊, and 喧 than 暄.
 TRADITIONAL = 0.01
 USUAL_IN_NAMES = 20
+USUAL_IN_HEADINGS = 200
+HEADINGS = set("第轮组段级对阵表台桌号编序姓名棋手单位队积得分成绩结果黑白方")
 
 NARROW_REACH, WIDE_REACH = 18, 26  # How many pixels a character spans either side of where it was read.
 NEGLIGIBLE = 1e-3
@@ -28,7 +30,7 @@ class Line(NamedTuple):
     confidence: float  # Of its worst character.
 
 
-def decode(odds: Array, alphabet: Sequence[str], inked: Array) -> Line:
+def decode(odds: Array, alphabet: Sequence[str], inked: Array, heading: bool = False) -> Line:
     """`odds` has a row for each 8 px of the line and a column for each of the alphabet, whose first is "".
 
     `inked` says which of the line's pixel columns hold print.
@@ -36,7 +38,10 @@ def decode(odds: Array, alphabet: Sequence[str], inked: Array) -> Line:
     columns = [0, *(np.flatnonzero(odds[:, 1:].max(axis=0) > NEGLIGIBLE) + 1).tolist()]
     seen = _Odds(odds[:, columns], [alphabet[column] for column in columns])
     seen = seen.weighed(lambda character: 1 if simplified(character) == character else TRADITIONAL)
-    line = _likeliest(seen)
+    if heading:
+        line = seen.weighed(lambda character: USUAL_IN_HEADINGS if character in HEADINGS else 1).best()
+    else:
+        line = _likeliest(seen)
 
     # The recogniser skips a blotted character without losing any confidence.
     unread = inked.copy()

@@ -7,7 +7,7 @@ own width, and is as doubtful as its worst character.
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import cv2
@@ -63,15 +63,15 @@ class Engine:
                     found.append(Rect.holding(box / scale))
         return found
 
-    def read(self, lines: Sequence[Array]) -> list[Line]:
-        return list(self._pool.map(self._read_line, lines))
+    def read(self, lines: Sequence[Array], *, heading: bool = False) -> list[Line]:
+        return list(self._pool.map(partial(self._read_line, heading=heading), lines))
 
-    def _read_line(self, image: Array) -> Line:
+    def _read_line(self, image: Array, heading: bool) -> Line:
         width = min(max(round(image.shape[1] * LINE_HEIGHT / len(image) / 8) * 8, 16), MAX_LINE_WIDTH)
         method = cv2.INTER_AREA if len(image) > LINE_HEIGHT else cv2.INTER_CUBIC
         pixels = cv2.resize(image, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 127.5 - 1
         odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0]
-        return decode(odds, self._alphabet, inked=(pixels < 0.3).sum(axis=0) > 3)
+        return decode(odds, self._alphabet, inked=(pixels < 0.3).sum(axis=0) > 3, heading=heading)
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from shoutan_common.messages.ocr import SURE
 from shoutan_ocr.cells import Print
 from shoutan_ocr.geometry import Layout, Rect
 from shoutan_ocr.placing import find_words, into_lines, place
@@ -59,3 +60,10 @@ def lost_a_rule(layout: Layout, prints: dict[Rect, Print]) -> bool:
         if sum(line.text.isdigit() for lines in wrapped for line in lines) > 1:
             return True
     return False
+
+
+def unclear_headings(layout: Layout, prints: dict[Rect, Print]) -> list[Rect]:
+    """The doubtful cells above the first row that has a number, where few words are likely."""
+    rows = [[cell for cell in row if cell] for row in layout]
+    first = next((r for r, row in enumerate(rows) if any(prints[cell].text.isdigit() for cell in row)), 0)
+    return [cell for row in rows[:first] for cell in row if prints[cell].confidence < SURE]

@@ -8,7 +8,7 @@ from shoutan_ocr import NoTableSeen
 from shoutan_ocr.cells import read_cells
 from shoutan_ocr.engine import Engine, load_engine
 from shoutan_ocr.geometry import Layout, Rect
-from shoutan_ocr.layouts import layouts, lost_a_rule
+from shoutan_ocr.layouts import layouts, lost_a_rule, unclear_headings
 from shoutan_ocr.pages import open_pages
 from shoutan_ocr.placing import into_lines
 from shoutan_ocr.ruled import find_ruling
@@ -39,6 +39,8 @@ def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
         prints = read_cells(engine, ruling.unruled, _within_limit(layout), sheet.text_height)
         if layout and not lost_a_rule(layout, prints):
             break
+    unclear = unclear_headings(layout, prints)
+    prints |= read_cells(engine, ruling.unruled, unclear, sheet.text_height, heading=True)
 
     def cell(rect: Rect | None) -> Cell:
         if rect is None:

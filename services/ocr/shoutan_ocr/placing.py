@@ -44,7 +44,7 @@ def place(words: list[Rect], size: float, dividers: Sequence[float] = ()) -> Lay
         return []
     least = max(0.7 * float(np.median(counts)), MIN_COLUMNS)
     full = [line for line in lines if len(line) >= least]
-    rows = _with_wrapped_words(lines, full, size)
+    rows = _with_tall_headings(_with_wrapped_words(lines, full, size), least, size)
     columns = _columns([row for row in rows if len(row) >= least], size)
     if len(columns) < MIN_COLUMNS:
         return []
@@ -95,6 +95,18 @@ def _with_wrapped_words(lines: list[list[Rect]], full: list[list[Rect]], size: f
             close = [i for i in near if distance(word, lines[i]) < 1.1 * size]
             rows[min(close, key=lambda i: distance(word, lines[i]), default=index)].append(word)
     return [row for row in rows if row]
+
+
+def _with_tall_headings(rows: list[list[Rect]], least: float, size: float) -> list[list[Rect]]:
+    """Headings that span both levels of a header, as 台号 does, stand on a line of their own between them."""
+    index = next((index for index, row in enumerate(rows) if len(row) >= least), 0)
+    if index < 2:
+        return rows
+    tall, lower = rows[index - 1 : index + 1]
+    apart = not any(a.left < b.right and b.left < a.right for a in tall for b in lower)
+    if apart and min(tall) < min(lower) and min(lower).y - min(tall).y < 2 * size:
+        return [*rows[: index - 1], tall + lower, *rows[index + 1 :]]
+    return rows
 
 
 def _row(words: list[Rect], columns: list[tuple[int, int]]) -> list[Rect | None]:
