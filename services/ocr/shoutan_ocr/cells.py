@@ -24,7 +24,9 @@ class Print(NamedTuple):
         return min((line.confidence for line in self.lines), default=1)
 
 
-def read_cells(engine: Engine, image: Array, cells: list[Rect], size: float, *, heading: bool = False) -> dict[Rect, Print]:
+def read_cells(
+    engine: Engine, image: Array, cells: list[Rect], size: float, *, heading: bool = False
+) -> dict[Rect, Print]:
     crops = [_lines_in(cell.cut(image), size) for cell in cells]
     read = iter(engine.read([line for crop in crops for line in crop or ()], heading=heading))
     prints = (Print([Line(":", 1)] if crop is None else [next(read) for _ in crop]) for crop in crops)
@@ -63,7 +65,7 @@ def _split(profile: Array, top: int, bottom: int, size: float) -> list[tuple[int
     if bottom - top > 1.6 * size:
         margin = int(0.6 * size)
         cut = top + margin + int(profile[top + margin : bottom - margin].argmin())
-        if profile[cut] <= 0.05 * profile[top:bottom].mean():
+        if profile[cut] <= 0.25 * profile[top:bottom].mean():
             above, below = np.flatnonzero(profile[:cut])[-1] + 1, cut + np.flatnonzero(profile[cut:])[0]
             return [*_split(profile, top, above, size), *_split(profile, below, bottom, size)]
     return [(top, bottom)]

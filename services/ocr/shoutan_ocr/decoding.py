@@ -11,7 +11,7 @@ from shoutan_ocr.names import GIVEN, SURNAMES
 from shoutan_tournament.rules.spelling import simplified
 
 # With no word around it, a digit cannot be told from these.
-LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－"}
+LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－", "11": "n", "111": "m"}
 _DIGITS = {each: digit for digit, alike in LOOKALIKES.items() for each in alike}
 NUMERALS = set("0123456789:.-+[] ")
 

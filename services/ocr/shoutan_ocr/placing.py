@@ -43,7 +43,9 @@ def place(words: list[Rect], size: float, dividers: Sequence[float] = ()) -> Lay
     if len(counts) < 2:
         return []
     least = max(0.7 * float(np.median(counts)), MIN_COLUMNS)
-    full = [line for line in lines if len(line) >= least]
+    margin = np.median([min(line).right for line in lines if len(line) >= least])
+    # A bye's row is half empty, but starts in the first column, as the half of a wrapped cell does not.
+    full = [line for line in lines if len(line) >= (MIN_COLUMNS if min(line).left < margin else least)]
     rows = _with_tall_headings(_with_wrapped_words(lines, full, size), least, size)
     columns = _columns([row for row in rows if len(row) >= least], size)
     if len(columns) < MIN_COLUMNS:

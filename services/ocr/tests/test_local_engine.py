@@ -106,6 +106,27 @@ def test_a_tilted_curled_and_shadowed_photo(layout, ruling):
 
 
 @needs_fonts
+@pytest.mark.parametrize(
+    ("seed", "damage"),
+    [("hard-18", "hasty photo"), ("hard-51", "poor photo")],
+    ids=["large slanted print", "a bye whose team wraps"],
+)
+def test_a_faint_grid(seed, damage):
+    drawn = draw(seed, ruling="faint grid", damage=damage)
+    reading = read_table(drawn.content)
+    rows = [row for row in reading.texts[2:-1] if any(row)]
+    assert [row[0] for row in rows] == ["台号", *(str(board) for board, *_ in drawn.truth.games)]
+    assert rows[0].count("编号") == 2
+
+
+@needs_fonts
+def test_a_blurred_header_of_two_levels():
+    texts = read_table(draw("hard-45", ruling="faint grid", damage="poor photo").content).texts
+    assert [text for text in texts[2] if text] == ["黑方", "白方"]
+    assert texts[3][:5] + texts[3][6:] == ["台号", *["编号", "单位", "姓名", "积分"] * 2]
+
+
+@needs_fonts
 def test_running_text_in_a_long_picture():
     lines = [f"第{number}条比赛采用积分编排制" for number in range(1, 13)]
     picture = Image.new("L", (700, 5_000), 255)

@@ -61,7 +61,10 @@ def _check_team(seat: Seat, player: Known | None, teams: set[str], findings: Fin
         return
     if player and player.team:
         alike = likeness(seat.team, player.team)
-        if alike < 1 and (findings.is_doubtful(place) or alike >= 0.5):
+        if alike < 1 and seat.team and name_key(seat.team) not in name_key(findings.cell(place).text):
+            # It was pieced together from several rows, so mending one cell would not put it right.
+            findings.doubt(place, f"名单上是“{player.team}”")
+        elif alike < 1 and (findings.is_doubtful(place) or alike >= 0.5):
             _mend(seat, "team", player.team, findings)
     elif findings.is_doubtful(place) and seat.team not in teams:
         alike_teams = [team for team in teams if likeness(seat.team, team) > 0.7]
