@@ -16,7 +16,6 @@ from shoutan_ocr.geometry import Array, Rect, moved
 MAX_SLOPE = 0.36  # 20 degrees.
 MAX_CONVERGENCE = 0.3  # How much nearer one side may be than the middle, over the picture's length.
 SAMPLE = 6_000
-BROAD = 100  # Stripes to the picture's length.
 SWAP = np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]], float)
 
 
@@ -48,19 +47,16 @@ def _levelling(points: Array, size: int) -> Array:
         counts = np.bincount((heights - heights.min()).astype(int))
         return float(np.square(np.diff(counts, prepend=0, append=0)).sum())
 
-    def merit(stripes: float, view: tuple[float, float]) -> float:
-        """Fine stripes show rules and small print. Large print with faint rules shows only in broad ones."""
-        return sharpness(stripes, view) * sharpness(BROAD, view)
-
     finest = size / 3
     slope = convergence = 0.0
     step = 0.012
     slopes, convergences = np.arange(-MAX_SLOPE, MAX_SLOPE, step), np.linspace(-1, 1, 11) * MAX_CONVERGENCE
     for stripes in (200, 350, finest, finest):
-        slope, convergence = max(product(slopes, convergences), key=partial(merit, stripes))
+        slope, convergence = max(product(slopes, convergences), key=partial(sharpness, stripes))
         step /= 2
         slopes, convergences = slope + np.arange(-2, 3) * step, convergence + np.arange(-2, 3) * step * 5
 
-    if merit(finest, (slope, convergence)) < 1.25 * merit(finest, (0, 0)):
+    # Fine stripes show rules and small print. Large print with faint rules shows only in broad ones.
+    if all(sharpness(n, (slope, convergence)) < 1.25 * sharpness(n, (0, 0)) for n in (finest, 200, 100)):
         return np.eye(3)  # It is straight already, and resampling would only blur it.
     return np.array([[1, 0, 0], [-slope, 1, 0], [convergence / size, 0, 1]])
