@@ -23,7 +23,7 @@ ENDINGS = r"^(POST /api/auth/logout|DELETE /api/account|DELETE /api/.*/\{(tourna
 @pytest.mark.parametrize(("role", "paths"), [("guest", "^/(?!api/admin)"), ("admin", "^/api/admin")])
 async def test_no_request_ends_in_a_server_error(system, tmp_path, monkeypatch, role, paths):
     monkeypatch.setenv("SHOUTAN_RATE_LIMITS", "off")
-    await system.start("gateway", "billing", "chat", "tutor")
+    await system.start("gateway", "billing", "chat", "tutor", "ocr")
     admin, guest = await system.admin(), await system.guest()
     tournament = await admin.create_tournament()
     async with running(load_service("extract"), system.settings):  # Stopped, so no made-up link is fetched.
