@@ -1,6 +1,7 @@
 """The shape of every service, and how one is run."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
@@ -49,6 +50,10 @@ class Service:
 
     def run(self, settings: Settings) -> None:
         """Be this process, until SIGINT or SIGTERM."""
+        # A large sheet makes many small objects, and by default every few hundred set off a collection
+        # that may walk every imported module too.
+        gc.freeze()
+        gc.set_threshold(50_000)
         configure_logs(self.name, settings.log_level)
         if settings.metrics_port:
             try:
