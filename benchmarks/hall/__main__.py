@@ -1,8 +1,12 @@
-"""`python -m benchmarks.hall [SYSTEM...]`, where a system is shoutan, wechat or a peer."""
+"""`python -m benchmarks.hall [SYSTEM...]`, where a system is shoutan, wechat or a peer.
+
+With MOST_STREAMS=0 it leaves out the search for the streams held, which is most of its time.
+"""
 
 import asyncio
 import csv
 import json
+import os
 import resource
 import statistics
 import sys
@@ -23,7 +27,7 @@ from shoutan_testing.client import Client
 from shoutan_testing.wechat import FakeWeChat
 
 PATIENCE_SECONDS = 1.5
-MOST_STREAMS = 1_600
+MOST_STREAMS = int(os.environ.get("MOST_STREAMS", 1_600))
 COLUMNS = [
     "First card (ms)",
     "First word (ms)",
@@ -67,7 +71,7 @@ async def measure(system, questions, model, capacity=True):
         totals["calls"] / len(seen),
         totals["prompt_tokens"] // len(seen),
         round(cpu / len(seen) * 1_000, 1),
-        await most_streams(run) if capacity else "",
+        await most_streams(run) if capacity and MOST_STREAMS else "not measured",
     ]
 
 
