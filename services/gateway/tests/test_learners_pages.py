@@ -49,6 +49,7 @@ def enrol(system, browser, tmp_path):
 
 async def click(page, name, role="button"):
     await page.get_by_role(role, name=name).first.click()
+    await page.wait_for_load_state()
 
 
 async def shows(page, *texts):
