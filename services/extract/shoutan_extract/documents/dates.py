@@ -11,13 +11,18 @@ from shoutan_extract.documents.evidence import plain
 _DAY = r"\d{1,2}(?![\d:点时])"
 _MENTION = re.compile(
     rf"""(?<!\d)(?:
-        (?P<numeric>20\d\d(?P<mark>[-./])\d{{1,2}}(?P=mark)\d{{1,2}})(?P<more>(?:[-至、]{_DAY}(?![-./]\d))*)
+        (?P<numeric>20\d\d(?P<mark>[-./])\d{{1,2}}(?P=mark)\d{{1,2}})(?P<more>(?:[-至、]{_DAY}(?![-./]\d|月))*)
       | (?:(?P<year>20\d\d)年)?(?P<month>\d{{1,2}})月(?P<days>{_DAY}(?:[-至到、]{_DAY}(?![月年]))*)
       | (?P<bare>{_DAY}(?:[-至到、]{_DAY})*)(?:日|号(?![楼馆厅门]))
-      | (?<=[-至])(?P<short>\d{{1,2}}[./]\d{{1,2}})(?![\d./])
     )""",
     re.VERBOSE,
 )
+# 3.13 and 3/13 are dates only before these words or a mark: 3.5小时 and 7.5% are not.
+_SHORT = re.compile(
+    r"(?<![\d./前])(1[0-2]|0?[1-9])[./](3[01]|[12]\d|0?[1-9])(?![./]?\d)"
+    r"(?=(?:[-至到、][\d./]+)*+(?:$|[^\w%]|[日号起至前后止上下晚]|截止|开[始赛放]|报[名到]|全天|星期|周[\d日]))"
+)
+_DOTTED_TIME = re.compile(r"(?<=[日号午晚上])\d{1,2}\.\d\d(?:[-至到]\d{1,2}\.\d\d)?")
 _COUNTED_BACK = re.compile(r"(?:赛|开赛|开始)前(\d{1,2})个?(天|日|周|星期)")
 _UNTIL_FULL = re.compile(r"(?:[额报员数]满|满额)(?:\w{0,3}止)?|先到先得")
 _CLOSES = re.compile(r"[止前]|结束|不[再予]|[-至到]\d+[年月日号./]")
@@ -42,8 +47,9 @@ class Mention(NamedTuple):
 
 
 def _compact(text: str) -> str:
-    """Spaces go, except between two numbers."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(plain(text).split()))
+    """Spaces go, except between two numbers, and 3.13 becomes 3月13."""
+    text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(plain(text).split()))
+    return _SHORT.sub(r"\1月\2", _DOTTED_TIME.sub("", text))
 
 
 def mentions(text: str) -> list[Mention]:
@@ -57,12 +63,10 @@ def mentions(text: str) -> list[Mention]:
             if not found or re.search("[路街道巷]$", match.string[: match.start()]):
                 continue
             days = _numbers(match[0])
-        elif match["month"] or found:
-            stated, *days = _numbers(match["short"] or f"{match['month']} {match['days']}")
+        else:
+            stated, days = int(match["month"]), _numbers(match["days"])
             rolls_over = month - stated > 6  # 12月31日至1月1日
             year, month = int(match["year"]) if match["year"] else year and year + rolls_over, stated
-        else:
-            continue
         found += [Mention(year, month, day) for day in days]
     return found
 

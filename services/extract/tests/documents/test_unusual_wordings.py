@@ -44,6 +44,8 @@ def reworded(**words):
         ("团体3月1日截止，个人3月5日截止。", None, None, None),
         ("请于2月20日后登录小程序，额满为止。", "02-20", "02-20", True),
         ("自2月20日至额满为止。", "02-20", "02-20", True),
+        ("2.20-3.5报名。", "02-20", "03-05", None),
+        ("即日起至3.5止。", "02-10", "03-05", None),
         ("3月5日截止，额满为止。", None, "03-05", None),
     ],
 )
@@ -97,3 +99,32 @@ def test_the_signature_is_no_part_of_the_last_rule():
 def test_one_line_is_read_like_many(space):
     found = read(RULEBOOK.format(**USUAL).replace("\n", space))
     assert (found[None, "venue"], found["1段组", "rounds"]) == ("青禾小学", 7)
+
+
+def test_days_may_be_written_with_dots():
+    found = reworded(time="3.13-3.14")
+    assert (found[None, "start_date"], found[None, "end_date"]) == ("2027-03-13", "2027-03-14")
+
+
+@pytest.mark.parametrize(
+    ("groups", "names"),
+    [
+        ("1段、2段、3段组", "1段组 2段组 3段组"),
+        ("设1、2、3段组。", "1段组 2段组 3段组"),
+        ("设一段和二段组、10—9级、无级组。", "一段组 二段组 10—9级组 无级组"),
+        ("分A、B、C三个组。", "A组 B组 C组"),
+        ("设5级、定段、1段等组别。", "5级组 定段组 1段组"),
+        ("\n1、1段组\n2、3段组", "1段组 3段组"),
+    ],
+)
+def test_groups_may_share_their_last_word(groups, names):
+    assert [
+        value for (group, field), value in reworded(groups=groups).items() if group and field == "name"
+    ] == names.split()
+
+
+def test_groups_that_share_their_last_word_share_a_rule():
+    found = reworded(play="1段、2段组7轮，5级组5轮。", promotion="1段、2段组前20%升段。")
+    assert [found[group, "rounds"] for group in ("1段组", "2段组", "5级组")] == [7, 7, 5]
+    assert [found[group, "promotion"]["tiers"][0]["percent"] for group in ("1段组", "2段组")] == [20, 20]
+    assert ("5级组", "promotion") not in found

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from shoutan_extract.documents import dates
 from shoutan_extract.documents.drafting import support
+from shoutan_extract.documents.drafting.subjects import SHORTHAND, groups_in
 from shoutan_extract.documents.drafting.submission import Cited, GroupSubmission, Submission
 from shoutan_extract.documents.evidence import GAP, Evidence
 from shoutan_tournament.drafts import Finding
@@ -62,7 +63,7 @@ class Checker:
 
     def _group(self, group: GroupSubmission) -> Iterator[Finding]:
         name = group.name
-        if not (written := self.evidence.find(name) or self.evidence.find(name.removesuffix("组"))):
+        if not (written := self._words_for_group(name)):
             yield Finding(group=name, field="name", warnings=[f"原文里没有“{name}”这个组，已舍弃。"])
             return
         yield Finding(group=name, field="name", value=name, quote=written)
@@ -72,6 +73,12 @@ class Checker:
                 yield self._finding(Finding(group=name, field=field), cited, judge)
         if group.promotion and (quote := self.evidence.find(group.promotion.quote, whole_clauses=True)):
             yield Finding(group=name, field="promotion_text", value=quote[:MAX_RULE_CHARACTERS], quote=quote)
+
+    def _words_for_group(self, name: str) -> str | None:
+        for shorthand in SHORTHAND.finditer(self.evidence.text):
+            if name in groups_in(shorthand):
+                return shorthand[0]
+        return self.evidence.find(name) or self.evidence.find(name.removesuffix("组"))
 
     def _finding(self, finding: Finding, cited: Cited[Any], judge: Callable[[Any, str], Verdict]) -> Finding:
         if not (quote := self.evidence.find(cited.quote)):

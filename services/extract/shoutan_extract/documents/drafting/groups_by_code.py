@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from shoutan_extract.documents.drafting.outline import Outline
 from shoutan_extract.documents.drafting.promotion_by_code import read_promotions
-from shoutan_extract.documents.drafting.subjects import Subjects
+from shoutan_extract.documents.drafting.subjects import Subjects, spelt_out
 from shoutan_extract.documents.drafting.submission import MAX_GROUPS, GroupSubmission
 from shoutan_extract.documents.drafting.support import criteria_in
 from shoutan_extract.documents.evidence import GAP, NUMBER, plain
@@ -36,11 +36,7 @@ Cite = dict[str, Any]
 
 
 def read_groups(outline: Outline) -> list[GroupSubmission]:
-    words = (re.sub("[（(].{0,60}?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
-    tokens = (token for line in words for token in re.split(r"[、，,；;。：:和及\s]", line))
-    names = list(dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token))))[
-        :MAX_GROUPS
-    ]
+    names = _names(outline)
     subjects, play = Subjects(names), outline.sentences(PLAY, but_not=f"{PROMOTION}|报名")
     fees = [each for each in outline.sentences("报名|费") if not re.search(OTHER_COSTS, each)]
     provisos = [each for each in outline.sentences("", but_not=PROMOTION) if PROVISO.search(each)]
@@ -58,6 +54,13 @@ def read_groups(outline: Outline) -> list[GroupSubmission]:
         ),
     }
     return [_valid(name, {field: cites.get(name) for field, cites in rules.items()}) for name in names]
+
+
+def _names(outline: Outline) -> list[str]:
+    lines = (re.sub("[（(].{0,60}?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
+    tokens = (token for line in lines for token in re.split(r"[、，,；;。：:和及\s]", spelt_out(line)))
+    names = dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token)))
+    return list(names)[:MAX_GROUPS]
 
 
 def _valid(name: str, rules: dict[str, Cite | None]) -> GroupSubmission:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from shoutan_extract.documents.drafting.subjects import BY_DEFAULT, Subjects
+from shoutan_extract.documents.drafting.subjects import BY_DEFAULT, Subjects, spelt_out
 from shoutan_extract.documents.drafting.support import NO_PROMOTION, ROUNDINGS
 from shoutan_extract.documents.evidence import GAP, NUMBER, plain
 from shoutan_tournament.rules.regulations import PromotionRule
@@ -89,7 +89,7 @@ def read_promotions(
 def _clauses(sentence: str, subjects: Subjects) -> list[tuple[str, str | None]]:
     """Each with the award that it shares with its neighbour, as in 1段组30%、2段组25%升一个段位."""
     clauses = []
-    for part in re.split("[,;()](?!含)(?<!含\\))", plain(sentence)):
+    for part in re.split("[,;()](?!含)(?<!含\\))", spelt_out(plain(sentence))):
         items = re.split("(?<!组)、", part)
         last = TIER.fullmatch(subjects.without(items[-1]))
         clauses += [(item, last and last["award"]) for item in items if item.strip()]

@@ -7,6 +7,27 @@ from shoutan_extract.documents.evidence import plain
 BY_NAME, BY_CLASS, BY_DEFAULT = range(3)  # How far a clause is from naming the group.
 EVERY_GROUP = "各个?组别?|每组|所有组别?|本组|该组"
 
+_COUNT = r"[\d一二两三四五六七八九十]{1,2}"
+_GRADES = rf"(?:{_COUNT}[段级]?[-—–~～至升])?{_COUNT}[段级]"
+_STEM = rf"{_GRADES}|定段|无级|U\d\d?|[A-H甲乙丙丁]|[男女]子|幼儿|儿童|少年|成人"
+# A lone number may count the items, as in 2、3段组, unless a verb or another number stands by it.
+_BARE_NUMBERS = rf"(?:(?<=[设分为有])|(?=(?:{_COUNT}、){{2}}))(?:{_COUNT}、)+{_COUNT}[段级]"
+SHORTHAND = re.compile(
+    rf"(?<![\dA-Z十段级])({_BARE_NUMBERS}|(?:(?:{_STEM})[、和及])+(?:{_STEM}))(?:[等共]?{_COUNT}个|等)?组别?"
+)
+
+
+def spelt_out(text: str) -> str:
+    """1段、2段、3段组 and 1、2、3段三个组 both become 1段组、2段组、3段组."""
+
+    return SHORTHAND.sub(lambda shorthand: "、".join(groups_in(shorthand)), text)
+
+
+def groups_in(shorthand: re.Match[str]) -> list[str]:
+    stems = re.split("[、和及]", shorthand[1])
+    unit = stems[-1][-1]
+    return [f"{stem}{unit}组" if re.fullmatch(_COUNT, stem) else f"{stem}组" for stem in stems]
+
 
 class Subjects:
     def __init__(self, names: list[str]) -> None:
@@ -23,7 +44,7 @@ class Subjects:
         if "组" in self.without(clause):
             return {}
         about: dict[str, int] = {}
-        for found in self._pattern.finditer(plain(clause)):
+        for found in self._pattern.finditer(spelt_out(plain(clause))):
             if found["name"]:
                 about[self._spellings[found["name"]]] = BY_NAME
             elif found["kind"]:
@@ -35,4 +56,4 @@ class Subjects:
         return "组" in re.sub(EVERY_GROUP, "", text)
 
     def without(self, clause: str) -> str:
-        return "".join(self._pattern.sub("", plain(clause)).split())
+        return "".join(self._pattern.sub("", spelt_out(plain(clause))).split())
