@@ -196,9 +196,8 @@ def test_a_corrected_sheet_or_a_rename_changes_a_name():
     assert names(reconcile([FIRST, Rename("1", "林知远"), SECOND]))["1"] == "林知远"
 
 
-def test_a_repeated_pairing_and_a_changed_number_are_warnings():
+def test_a_repeated_pairing_is_a_warning():
     assert "1号棋童1和2号棋童2在第1轮和第2轮重复相遇" in texts(reconcile([FIRST, sheet(2, "2-1 3-5 4-6")]))
-    assert "有时是1号，有时是71号" in texts(reconcile([FIRST, with_black(SECOND, 1, number="71")]))
 
 
 @pytest.mark.parametrize("order", [1, -1])

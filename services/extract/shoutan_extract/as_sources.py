@@ -1,5 +1,7 @@
 """From tables as they were read to sources as they are kept: keyed by number, without their places."""
 
+from statistics import mode
+
 from shoutan_common.errors import InvalidInput
 from shoutan_extract.sheets import tables
 from shoutan_tournament.rules.reconcile import sources
@@ -15,8 +17,14 @@ def as_source(
             if not round_number:
                 raise InvalidInput("看不出这张对阵表是第几轮，请在上传时指定轮次。")
             pairings = [_pairing(game, table) for game in table.games]
+            wins = [game.points_for_win for game in table.games if game.points_for_win]
             return sources.Sheet(
-                _checked(round_number), pairings, whole_round, bool(table.unread_rows), from_photo
+                _checked(round_number),
+                pairings,
+                whole_round=whole_round,
+                rows_unread=bool(table.unread_rows),
+                from_photo=from_photo,
+                points_for_win=mode(wins) if wins else None,
             )
         case tables.Crosstable():
             lines = [_line(row)._replace(meetings=tuple(map(_meeting, row.rounds))) for row in table.rows]

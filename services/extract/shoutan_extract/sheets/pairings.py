@@ -4,7 +4,7 @@ from typing import Any
 
 from shoutan_extract.sheets.layouts import Columns, Layout
 from shoutan_extract.sheets.lines import Line
-from shoutan_extract.sheets.results import read_result
+from shoutan_extract.sheets.results import points_for_win, read_result
 from shoutan_extract.sheets.tables import Game, Seat
 from shoutan_extract.sheets.values import BLANKS, Unclear, is_bye, word
 from shoutan_tournament.rules.games import Result
@@ -28,6 +28,7 @@ def read_game(line: Line, layout: Layout) -> Game | None:
         black=black,
         white=white,
         result=result,
+        points_for_win=points_for_win(written_result(line, layout)),
         sheet=line.sheet,
         row=line.index + 1,
         cells=cells,

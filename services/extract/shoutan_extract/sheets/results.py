@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 
 from shoutan_extract.sheets.values import Unclear, word
-from shoutan_tournament.rules.games import Result
+from shoutan_tournament.rules.games import Result, with_sides_swapped
 
 _BLACK, _WHITE = "(?:黑|先)[方棋手]?", "(?:白|后)[方棋手]?"
 _WINS = r"(?:中盘|超时)?胜(?:[\d./又半]+[子目])?"
 _ABSENT = "(?:弃权|缺席|弃)负?"
-_WON, _LOST, _DREW = r"(?:[123]|胜|√)", r"(?:0|负|×|x)", r"(?:0?\.5|1/2|和|平)"
+_HALF = r"(?:0?\.5|1/2)"
+_WON, _LOST, _DREW = "(?:[123]|胜|√)", "(?:0|负|×|x)", f"(?:{_HALF}|和|平)"
 
 # Words that name a colour.
 _BY_COLOUR: dict[Result, str] = {
@@ -30,12 +31,6 @@ _BY_SIDE: dict[Result, str] = {
     rf"0:{_WON}\+|0[-:]{_WON}\(?弃权\)?",
     "double_forfeit": rf"0-:0-|双方?{_ABSENT}|双负|{_ABSENT}:{_ABSENT}",
 }
-_SWAPPED: dict[Result, Result] = {
-    "black_win": "white_win",
-    "white_win": "black_win",
-    "black_win_forfeit": "white_win_forfeit",
-    "white_win_forfeit": "black_win_forfeit",
-}
 
 # What a spreadsheet makes of a typed score: 2:0 is a time, 2-0 is February 2000, and 1-1 is New Year's Day.
 _RETYPED = [
@@ -48,14 +43,11 @@ _RETYPED = [
 
 @lru_cache(maxsize=1024)
 def read_result(cell: str, black_is_left: bool = True) -> Result:
-    text = re.sub(r"(?<=\d)\.0+(?!\d)", "", word(cell).replace("比", ":"))
-    for pattern, score in _RETYPED:
-        if retyped := re.fullmatch(pattern, text):
-            text = retyped.expand(score)
+    text = _as_typed(cell)
     if result := _look_up(_BY_COLOUR, text):
         return result
     if result := _look_up(_BY_SIDE, text):
-        return result if black_is_left else _SWAPPED.get(result, result)
+        return result if black_is_left else with_sides_swapped(result)
     if re.fullmatch(_ABSENT, text):
         raise Unclear(f"“{cell}”没有写明是哪一方")
     raise Unclear(f"读不懂成绩“{cell[:20]}”")
@@ -72,6 +64,23 @@ def is_result(cell: str) -> bool:
 @lru_cache(maxsize=1024)
 def names_a_colour(cell: str) -> bool:
     return _look_up(_BY_COLOUR, word(cell)) is not None
+
+
+@lru_cache(maxsize=1024)
+def points_for_win(cell: str) -> int | None:
+    """What a score says that a win is worth: 2 for 2:0, and 1 for 1-0 or for a draw of 0.5:0.5."""
+    text = _as_typed(cell)
+    if won := re.fullmatch(r"([123])\+?[-:]0-?|0-?[-:]([123])\+?", text):
+        return int(won[1] or won[2])
+    return 1 if re.fullmatch(rf"{_HALF}[-:]{_HALF}", text) else None
+
+
+def _as_typed(cell: str) -> str:
+    text = re.sub(r"(?<=\d)\.0+(?!\d)", "", word(cell).replace("比", ":"))
+    for pattern, score in _RETYPED:
+        if retyped := re.fullmatch(pattern, text):
+            return retyped.expand(score)
+    return text
 
 
 def _look_up(forms: dict[Result, str], text: str) -> Result | None:

@@ -13,7 +13,7 @@ Score = Annotated[float, PlainSerializer(lambda score: int(score) if score % 1 =
 # For each field that has a column, its row and column in the grid, counted from 0.
 Cells = dict[str, tuple[int, int]]
 
-_NOT_PRINTED = {"sheet", "row", "cells", "numbered", "unread_rows"}
+_NOT_PRINTED = {"sheet", "row", "cells", "numbered", "unread_rows", "points_for_win"}
 
 
 class Person(BaseModel):
@@ -41,6 +41,7 @@ class Game(Sourced):
     black: Seat
     white: Seat | None
     result: Result
+    points_for_win: int | None = None  # Where the result is written as a score that shows it.
     cells: Cells = Field(default_factory=dict)
 
 

@@ -1,8 +1,6 @@
 """Slips that are worth a warning, but send nobody to the wrong table."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from shoutan_tournament.rules.reconcile.identity import People
 from shoutan_tournament.rules.reconcile.rankings import Published
@@ -33,16 +31,3 @@ def misspelt_names(rounds: Rounds, published: Published, people: People) -> Iter
     for number, each in rounds.items():
         yield from compare(number, f"第{number}轮", (seat for game in each.pairings for seat in game.seats))
     yield from compare(published.round, "成绩表", (line.seat for line in published.lines.values()))
-
-
-def changed_numbers(rounds: Rounds, people: People) -> Iterator[Finding]:
-    """Two players of one name and team who are never in the same round are probably one."""
-    namesakes = defaultdict(list)
-    for number in sorted(people):
-        namesakes[people[number].name, people[number].team].append(number)
-    for (name, _), numbers in namesakes.items():
-        for one, other in pairwise(numbers):
-            his, theirs = ({n for n, each in rounds.items() if who in each.seated} for who in (one, other))
-            if his and theirs and his.isdisjoint(theirs):
-                text = f"{name}有时是{one}号，有时是{other}号，现按两人记录，请核对编号。"
-                yield Finding(max(min(his), min(theirs)), text)

@@ -16,7 +16,11 @@ T = TypeVar("T")
 
 
 def agreed_people(sources: Sequence[Source]) -> dict[str, Seat]:
-    """Each number as most tables give it. Any spreadsheet outweighs photos, and a rename outweighs all."""
+    return renamed(people_as_written(sources), sources)
+
+
+def people_as_written(sources: Sequence[Source]) -> dict[str, Seat]:
+    """Each number as most tables give it. Any spreadsheet outweighs photos."""
     mentions: defaultdict[str, dict[tuple[bool, str, int], Seat]] = defaultdict(dict)
     for table in sources:
         if isinstance(table, Table):
@@ -25,8 +29,11 @@ def agreed_people(sources: Sequence[Source]) -> dict[str, Seat]:
             for seat in table.seats:
                 mentions[seat.number][voter] = seat
     mentions.pop("", None)
+    return {number: _agreed(seats) for number, seats in mentions.items()}
 
-    people = {number: _agreed(seats) for number, seats in mentions.items()}
+
+def renamed(written: People, sources: Sequence[Source]) -> dict[str, Seat]:
+    people = dict(written)
     for rename in sources:
         if isinstance(rename, Rename) and (known := people.get(rename.number)):
             people[rename.number] = known._replace(name=rename.name, team=rename.team or known.team)
@@ -97,7 +104,7 @@ def with_numbers(sources: Sequence[Source]) -> tuple[list[Source], list[Finding]
         for i, table in waiting:
             assert isinstance(table, Table)
             numbers = _listed_numbers(table, directory) if kind is Entries else _numbers(table, directory)
-            numbered[i], doubtful[i] = _renumbered(table, numbers), False
+            numbered[i], doubtful[i] = renumbered(table, numbers), False
             findings += [
                 Finding(getattr(table, "round", None), _unmatched(seat, number))
                 for seat, number in zip(table.seats, numbers, strict=True)
@@ -149,7 +156,7 @@ def _listed_numbers(entries: Table, directory: Directory) -> list[str]:
     return [number or "" for _, number in matches]
 
 
-def _renumbered(table: Table, numbers: Iterable[str]) -> Table:
+def renumbered(table: Table, numbers: Iterable[str]) -> Table:
     seats = (seat._replace(number=number) for seat, number in zip(table.seats, numbers, strict=True))
     match table:
         case Sheet():

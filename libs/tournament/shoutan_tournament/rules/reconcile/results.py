@@ -27,7 +27,7 @@ def settle(
         if isinstance(each, ResultCorrection)
     }
     tried = []
-    for candidate in [scoring] if scoring else scorings_to_try(rounds):
+    for candidate in [scoring] if scoring else scorings_to_try(rounds, sources):
         settlement = Settlement(rounds, published, corrections, people, candidate, dict.fromkeys(people, 0.0))
         for number in range(1, max(rounds, default=0) + 1):
             settlement.play(number, is_whole=number in rounds and number not in incomplete)

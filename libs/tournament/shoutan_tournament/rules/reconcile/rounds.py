@@ -4,16 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from shoutan_tournament.rules.games import Result
+from shoutan_tournament.rules.games import Result, with_sides_swapped
 from shoutan_tournament.rules.reconcile.record import Finding
 from shoutan_tournament.rules.reconcile.sources import Pairing, Sheet, Source
-
-_SEEN_FROM_WHITE: dict[Result, Result] = {
-    "black_win": "white_win",
-    "white_win": "black_win",
-    "black_win_forfeit": "white_win_forfeit",
-    "white_win_forfeit": "black_win_forfeit",
-}
 
 
 @dataclass
@@ -109,7 +102,7 @@ def _keeping_what_was_known(new: Pairing, current: Round) -> Pairing:
 
 def result_for(pairing: Pairing, black: str, result: Result) -> Result:
     """A result that was stated with `black` on the left, as it reads for this pairing."""
-    return result if pairing.black.number == black else _SEEN_FROM_WHITE.get(result, result)
+    return result if pairing.black.number == black else with_sides_swapped(result)
 
 
 def describe(pairing: Pairing) -> str:

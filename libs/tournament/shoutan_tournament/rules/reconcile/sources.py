@@ -69,6 +69,7 @@ class Sheet:
     rows_unread: bool = False
     from_photo: bool = False
     kind: Literal["pairings"] = "pairings"
+    points_for_win: int | None = None  # As most of its scores show: 1 for 1-0, and 2 for 2:0.
 
     @property
     def seats(self) -> list[Seat]:
