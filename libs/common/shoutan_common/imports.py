@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID, uuid4
 
+from sqlalchemy import bindparam
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, update
 
@@ -13,6 +14,8 @@ from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import
 
 _RUNNING = {"status": "running", "error": None}
+_BEGIN = insert(Import).on_conflict_do_update(index_elements=["id"], set_=_RUNNING)
+_UPDATE = update(Import).where(col(Import.id) == bindparam("import_id"))
 
 
 def row_for(job: ImportFile) -> Import:
@@ -33,8 +36,7 @@ async def get(db: Queries, import_id: UUID) -> Import:
 
 async def begin(db: Queries, row: Import) -> None:
     """Mark it as running. The row is added if it is new, as it is for a file dropped over NATS."""
-    upsert = insert(Import).on_conflict_do_update(index_elements=["id"], set_=_RUNNING)
-    await db.execute(upsert, row.model_dump() | _RUNNING)
+    await db.execute(_BEGIN, row.model_dump() | _RUNNING)
 
 
 async def resume(runtime: Runtime, db: Queries, import_id: UUID, **changes: Any) -> None:
@@ -57,4 +59,4 @@ async def fail(runtime: Runtime, db: Queries, import_id: UUID, reason: str) -> N
 
 
 async def _update(db: Queries, import_id: UUID, **columns: Any) -> None:
-    await db.execute(update(Import).where(col(Import.id) == import_id).values(columns))
+    await db.execute(_UPDATE, {"import_id": import_id, **columns})

@@ -1,5 +1,7 @@
 """An import, from start to finish."""
 
+from sqlmodel import select
+
 from shoutan_common import imports
 from shoutan_common.db import Transaction
 from shoutan_common.errors import NotFound
@@ -17,7 +19,7 @@ MAX_LINES = 200  # Of warnings or differences: more than anyone reads, and well 
 
 async def import_file(runtime: Runtime, job: Job[ImportFile]) -> None:
     upload = job.message
-    if not await runtime.db.find(Tournament, Tournament.id == upload.tournament_id):
+    if not await runtime.db.value(select(Tournament.id).where(Tournament.id == upload.tournament_id)):
         raise NotFound("找不到这个赛事。")
     await imports.begin(runtime.db, imports.row_for(upload))
 
@@ -40,7 +42,10 @@ async def _import_tables(runtime: Runtime, job: Job[ImportFile], contents: Table
     try:
         async with job.finish() as tx:
             summary, warnings = await store_tables(runtime, tx, upload, contents)
-            await imports.end(runtime, tx, _done(upload, summary, warnings), kind=kind)
+            ended = ImportEnded(
+                import_id=upload.import_id, status="done", summary=summary, warnings=_first(warnings)
+            )
+            await imports.end(runtime, tx, ended, kind=kind)
     except NeedsReview as held:  # It has rolled back whatever the file's other tables had stored.
         cells = contents.review.cells[:MAX_LINES]
         doubts = [f"第{cell.row + 1}行的“{cell.text}”：{cell.reason}。" for cell in cells]
@@ -55,12 +60,8 @@ async def _import_tables(runtime: Runtime, job: Job[ImportFile], contents: Table
             await imports.end(runtime, tx, ended, kind=kind)
 
 
-def _done(upload: ImportFile, summary: str, warnings: list[str]) -> ImportEnded:
-    return ImportEnded(import_id=upload.import_id, status="done", summary=summary, warnings=_first(warnings))
-
-
 def _first(lines: list[str]) -> list[str]:
     lines = list(dict.fromkeys(lines))
-    return (
-        lines if len(lines) <= MAX_LINES else [*lines[:MAX_LINES], f"另有{len(lines) - MAX_LINES}条未列出。"]
-    )
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES:] = [f"另有{len(lines) - MAX_LINES}条未列出。"]
+    return lines

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 from uuid import UUID
 
-from sqlalchemy import ARRAY, String, any_, literal
+from sqlalchemy import any_, bindparam
 from sqlmodel import col, select
 
 from shoutan_common.db import Transaction
@@ -23,6 +23,12 @@ from shoutan_tournament.rules.reconcile.sources import Entries, Ranking, Seat, S
 from shoutan_tournament.sources import add_sources, load_sources
 
 T = TypeVar("T")
+
+_NAMESAKES = (
+    select(Group.name, Player.number, Player.name)
+    .join(Player)
+    .where(Group.tournament_id == bindparam("tournament_id"), col(Player.name) == any_(bindparam("names")))
+)
 
 
 @dataclass
@@ -83,7 +89,8 @@ def _add_page(tables: list[Table], new: Table) -> None:
     """Within one file, tables of the same round are its pages, and none may silently replace another."""
     for index, old in enumerate(tables):
         if isinstance(old, Sheet) and isinstance(new, Sheet) and old.round == new.round:
-            pairings = old.pairings + [each for each in new.pairings if each not in old.pairings]
+            printed = set(old.pairings)
+            pairings = old.pairings + [each for each in new.pairings if each not in printed]
             tables[index] = replace(old, pairings=pairings, rows_unread=old.rows_unread or new.rows_unread)
             return
     tables.append(new)
@@ -104,13 +111,9 @@ async def _other_group(tx: Transaction, group: Group, table: Table) -> str | Non
 
 async def _groups_of(tx: Transaction, tournament_id: UUID, table: Table) -> list[str]:
     """The groups that already have most of a table's players."""
-    names = literal([seat.name for seat in table.seats], ARRAY(String))
+    wanted = {"tournament_id": tournament_id, "names": [seat.name for seat in table.seats]}
     rosters: defaultdict[str, dict[str, Seat]] = defaultdict(dict)
-    for group, number, name in await tx.rows(
-        select(Group.name, Player.number, Player.name)
-        .join(Player)
-        .where(Group.tournament_id == tournament_id, col(Player.name) == any_(names))
-    ):
+    for group, number, name in await tx.rows(_NAMESAKES, wanted):
         rosters[group][number] = Seat(number, name)
     return [group for group, people in rosters.items() if is_mostly(table, people)]
 

@@ -20,12 +20,20 @@ _SEXES: dict[str, Sex] = {
     **dict.fromkeys(("男", "男子", "男生", "男性", "m", "male"), "male"),
     **dict.fromkeys(("女", "女子", "女生", "女性", "f", "female"), "female"),
 }
+_SURNAMES = {
+    "曾": "zeng", "单": "shan", "解": "xie", "仇": "qiu", "区": "ou", "查": "zha", "朴": "piao",
+    "乐": "yue", "翟": "zhai", "覃": "qin", "缪": "miao", "盖": "ge", "尉": "yu", "折": "she",
+}  # fmt: skip
 
 
 def clean_name(text: str) -> str:
     """A name as it is shown: `吴　明` is 吴明, and `Li  Ming` is Li Ming."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     return _SPACE_BY_CHINESE.sub("", " ".join(plain.split()))
+
+
+def is_same_name(one: str, other: str) -> bool:
+    return one == other or name_key(one) == name_key(other)
 
 
 def name_key(text: str) -> str:
@@ -35,14 +43,14 @@ def name_key(text: str) -> str:
 
 def group_key(text: str) -> str:
     """Equal for `10—9级组` and `10级-9级`, for `c组` and `Ｃ组`, and for `一段组` and `业余1段组`."""
-    key = _NUMERAL_OF_GRADE.sub(_in_digits, name_key(text).upper().replace("初段", "1段"))
+    key = _with_grades_in_digits(text)
     key = _RANGE_MARK.sub("-", key.removeprefix("业余") if re.match(r"业余\d", key) else key)
     return re.sub(r"(?<=\d)([段级])(?=[-升]\d+\1)", "", key).removesuffix("组") + "组"
 
 
 def clean_grade(text: str) -> str | None:
     """`一段`, `业余1段` and `1D` are all 1段. None if the text is no grade."""
-    key = _NUMERAL_OF_GRADE.sub(_in_digits, name_key(text).upper().replace("初段", "1段"))
+    key = _with_grades_in_digits(text)
     if key in ("无级", "无级别", "无级位"):
         return "无级"
     if match := _GRADE.fullmatch(key):
@@ -93,14 +101,9 @@ def pinyin(name: str) -> tuple[str, ...]:
     return tuple(syllables)
 
 
-_SURNAMES = {
-    "曾": "zeng", "单": "shan", "解": "xie", "仇": "qiu", "区": "ou", "查": "zha", "朴": "piao",
-    "乐": "yue", "翟": "zhai", "覃": "qin", "缪": "miao", "盖": "ge", "尉": "yu", "折": "she",
-}  # fmt: skip
-
-
-def _in_digits(match: re.Match[str]) -> str:
-    return str(read_number(match[0]) or match[0])
+def _with_grades_in_digits(text: str) -> str:
+    key = name_key(text).upper().replace("初段", "1段")
+    return _NUMERAL_OF_GRADE.sub(lambda numeral: str(read_number(numeral[0]) or numeral[0]), key)
 
 
 @lru_cache(maxsize=20_000)

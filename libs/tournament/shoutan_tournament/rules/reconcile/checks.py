@@ -7,7 +7,7 @@ from shoutan_tournament.rules.reconcile.rankings import Published
 from shoutan_tournament.rules.reconcile.record import Finding, Game
 from shoutan_tournament.rules.reconcile.rounds import Rounds
 from shoutan_tournament.rules.reconcile.sources import Seat
-from shoutan_tournament.rules.spelling import name_key
+from shoutan_tournament.rules.spelling import is_same_name
 
 
 def repeated_pairings(games: Iterable[Game], people: People) -> Iterator[Finding]:
@@ -24,7 +24,7 @@ def misspelt_names(rounds: Rounds, published: Published, people: People) -> Iter
     def compare(round_number: int | None, where: str, seats: Iterable[Seat]) -> Iterator[Finding]:
         for seat in seats:
             known = people[seat.number].name
-            if seat.name != known and name_key(seat.name) != name_key(known):
+            if not is_same_name(seat.name, known):
                 text = f"{where}中{seat.number}号写作“{seat.name}”，与别处不同，现按“{known}”记录。"
                 yield Finding(round_number, text)
 

@@ -29,10 +29,13 @@ def rolls_of(rounds: Rounds, published: Published, entered: Set[str]) -> list[Ro
 
 def find_mistyped(people: People, rolls: Sequence[Roll]) -> tuple[dict[str, str], list[Finding]]:
     """The right number for each wrong one. Namesakes who are never on the same roll are one player."""
+    if not (doubles := list(_doubles(people, rolls))):
+        return {}, []
+    unfamiliar = _with_many_strangers(rolls)
     right_numbers, findings = {}, []
-    for person, original, own_rolls in _doubles(people, rolls):
+    for person, original, own_rolls in doubles:
         text = f"{person.name}有时是{original.number}号，有时是{person.number}号"
-        if all(_is_familiar(rolls[index], rolls) for index in own_rolls):
+        if own_rolls.isdisjoint(unfamiliar):
             right_numbers[person.number] = original.number
             text += f"，现按{original.number}号一人记录"
         else:
@@ -61,10 +64,13 @@ def _doubles(people: People, rolls: Sequence[Roll]) -> Iterator[tuple[Seat, Seat
                 originals[person.name].append(person)
 
 
-def _is_familiar(roll: Roll, rolls: Sequence[Roll]) -> bool:
-    """Where many numbers are new, it is a page of other players, and one of them may be a namesake."""
-    new = set(roll.numbers).difference(*(other.numbers for other in rolls if other is not roll))
-    return len(new) <= 1 + len(roll.numbers) / 10
+def _with_many_strangers(rolls: Sequence[Roll]) -> set[int]:
+    """Such a roll is a page of other players, and one of them may be a true namesake."""
+    sightings = Counter(number for roll in rolls for number in roll.numbers)
+    strangers = {number for number, count in sightings.items() if count == 1}
+    return {
+        index for index, (_, numbers) in enumerate(rolls) if len(numbers & strangers) > 1 + len(numbers) / 10
+    }
 
 
 def corrected(source: Source, right_numbers: Mapping[str, str]) -> Source:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shoutan_tournament.rules.reconcile.identity import Directory, People, agreed_people, repeated_numbers
-from shoutan_tournament.rules.reconcile.rounds import merge_sheets
+from shoutan_tournament.rules.reconcile.rounds import Rounds, merge_sheets
 from shoutan_tournament.rules.reconcile.sources import Entries, Sheet, Source, Table
-from shoutan_tournament.rules.spelling import name_key
+from shoutan_tournament.rules.spelling import is_same_name
 
 
 def differences(table: Table, earlier: Sequence[Source]) -> list[str]:
@@ -20,7 +20,8 @@ def differences(table: Table, earlier: Sequence[Source]) -> list[str]:
         people = agreed_people([each for each in earlier if not isinstance(each, Entries)])
         found += _wrong_names(table, people)
     if isinstance(table, Sheet):
-        found += [*_repeated_boards(table), *_another_round(table, earlier), *_already_played(table, earlier)]
+        rounds, _ = merge_sheets(earlier)
+        found += [*_repeated_boards(table), *_another_round(table, rounds), *_already_played(table, rounds)]
     return found
 
 
@@ -28,16 +29,12 @@ def is_mostly(table: Table, people: People) -> bool:
     """Whether most of the table's players are these, by number and name."""
     seats = table.seats
     known = (seat for seat in seats if seat.number in people)
-    return 2 * sum(name_key(seat.name) == name_key(people[seat.number].name) for seat in known) > len(seats)
+    return 2 * sum(is_same_name(seat.name, people[seat.number].name) for seat in known) > len(seats)
 
 
 def _wrong_names(table: Table, people: People) -> list[str]:
     known = [seat for seat in table.seats if seat.number in people]
-    changed = [
-        seat
-        for seat in known
-        if seat.name != (name := people[seat.number].name) and name_key(seat.name) != name_key(name)
-    ]
+    changed = [seat for seat in known if not is_same_name(seat.name, people[seat.number].name)]
     if len(changed) > max(1, len(known) / 2):
         return [
             f"{len(known)}个已有编号中有{len(changed)}个姓名不同，可能是别的组的表。",
@@ -59,12 +56,9 @@ def _repeated_boards(sheet: Sheet) -> Iterator[str]:
     return (f"第{board}台排了{count}盘棋。" for board, count in boards.items() if count > 1)
 
 
-def _another_round(sheet: Sheet, earlier: Sequence[Source]) -> Iterator[str]:
+def _another_round(sheet: Sheet, rounds: Rounds) -> Iterator[str]:
     """A correction moves a few players. Changed points for many mean a title left over from another round."""
-    rounds, _ = merge_sheets(
-        [each for each in earlier if isinstance(each, Sheet) and each.round == sheet.round]
-    )
-    if sheet.whole_round or not rounds:
+    if sheet.whole_round or sheet.round not in rounds:
         return
     priors = [(rounds[sheet.round].prior(seat.number), seat.points) for seat in sheet.seats]
     compared = [old != new for old, new in priors if old is not None and new is not None]
@@ -72,13 +66,10 @@ def _another_round(sheet: Sheet, earlier: Sequence[Source]) -> Iterator[str]:
         yield f"有{sum(compared)}人的上轮积分与已有的第{sheet.round}轮不同，表上的轮次可能写错了。"
 
 
-def _already_played(sheet: Sheet, earlier: Sequence[Source]) -> Iterator[str]:
+def _already_played(sheet: Sheet, rounds: Rounds) -> Iterator[str]:
     """A pair may meet twice. Where most do, it is one round's sheet under another's title."""
-    rounds, _ = merge_sheets(
-        [each for each in earlier if isinstance(each, Sheet) and each.round != sheet.round]
-    )
     games = [pairing for pairing in sheet.pairings if pairing.white]
     for number, other in rounds.items():
         same = sum(other.same_game(pairing) is not None for pairing in games)
-        if same > max(2, len(games) / 2):
+        if number != sheet.round and same > max(2, len(games) / 2):
             yield f"有{same}台的对阵与第{number}轮相同，表上的轮次可能写错了。"
