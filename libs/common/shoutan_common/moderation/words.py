@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-# Inside a word these hide nothing. A sentence's punctuation is not among them: it does part two words.
-FILLERS = frozenset(" \t*_`~-·.|/\\")
+FILLERS = frozenset(" \t*_`~-·.|/\\")  # Dropped from the list's words and the text alike.
+BREAKS = frozenset("\r\n,、。;:!?…—'\"‘’“”()[]《》「」【】")  # These may part two innocent words.
+INTERJECTIONS = frozenset("好对是不行嗯啊哦唉喂那看")  # Each is often a clause by itself.
 
 
 @lru_cache(maxsize=16_384)
@@ -27,6 +28,23 @@ def _is_latin(character: str) -> bool:
 
 def _splits_latin_word(text: str, index: int) -> bool:
     return 0 < index < len(text) and _is_latin(text[index - 1]) and _is_latin(text[index])
+
+
+def _is_mark(character: str) -> bool:
+    """Punctuation, a symbol, or the nothing beyond a text's ends."""
+    return not _fold(character).isalnum()
+
+
+def _nearest(characters: Iterable[str]) -> str:
+    """The first that is no filler."""
+    return next(filter(_fold, characters), "")
+
+
+def _is_cut_up(pieces: list[str], before: str, after: str) -> bool:
+    """赌，博 is a word in disguise: a piece stands alone. In 古代，下棋 two clauses only happen to meet."""
+    whole_clauses = pieces[0 if _is_mark(before) else 1 : None if _is_mark(after) else -1]
+    lone = any(len(piece) == 1 and piece not in INTERJECTIONS for piece in whole_clauses)
+    return lone or whole_clauses == pieces
 
 
 class Scan(NamedTuple):
@@ -57,12 +75,25 @@ class WordList:
 
     def _match(self, text: str, begin: int, more_to_come: bool) -> tuple[str | None, bool]:
         """The word that begins here, or else whether further text could still complete one."""
-        seen = ""
+        pieces = [""]  # What has matched so far, parted at each break.
         for end in range(begin + 1, len(text) + 1):
-            seen += _fold(text[end - 1])
+            character = text[end - 1]
+            seen = "".join(pieces) + _fold(character)
             if seen not in self._beginnings:
-                return None, False
-            may_go_on = more_to_come and end == len(text) and _is_latin(text[-1])
-            if seen in self._words and not may_go_on and not _splits_latin_word(text, end):
+                if not _is_mark(character):
+                    return None, False
+                if pieces[-1] and _fold(character)[0] in BREAKS:
+                    pieces.append("")
+                continue
+            pieces[-1] += _fold(character)
+            if not _fold(character) or seen not in self._words or _splits_latin_word(text, end):
+                continue
+            if len(pieces) == 1:
+                may_go_on = more_to_come and end == len(text) and _is_latin(character)
+                return (None, True) if may_go_on else (self._words[seen], False)
+            after = _nearest(text[end:])
+            if more_to_come and not after:
+                return None, True
+            if _is_cut_up(pieces, _nearest(reversed(text[:begin])), after):
                 return self._words[seen], False
         return None, more_to_come
