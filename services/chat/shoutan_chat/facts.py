@@ -7,19 +7,20 @@ from itertools import islice
 
 from shoutan_chat.cards import Fact, Notice, Passage
 from shoutan_chat.cards.event import tournament_card, which_group
-from shoutan_chat.cards.groups import promotion_card, round_card, standings_card
+from shoutan_chat.cards.groups import places_card, promotion_card, round_card
 from shoutan_chat.cards.players import namesakes_card, player_card, team_card, unknown_card
 from shoutan_chat.library import Dossier
 from shoutan_chat.reading.mentions import read_mentions
-from shoutan_chat.reading.subject import Focus, Subject, find_subject
+from shoutan_chat.reading.places import USUAL_ROWS
+from shoutan_chat.reading.resolving import find_subject
+from shoutan_chat.reading.subject import Focus, Subject
 from shoutan_chat.reading.vocabulary import Topic
 from shoutan_tournament.views import GroupView
 
 MAX_CARDS = 12
 MAX_PLAYERS = 6
 MAX_GROUPS = 4  # Past this, a question that names no group is asked back.
-PLACES, MAX_PLACES = 10, 30
-BOARDS = 30
+MAX_ROWS = 30  # Of a ranking or a round.
 PASSAGES = 3
 
 NOTHING_FOUND = "没有找到相关的资料。可以问某位棋手的对阵和名次（请写全名）、某个组的排名，或者竞赛规程。"
@@ -47,11 +48,10 @@ def find_facts(dossier: Dossier, question: str, focus: Focus, turn: int) -> Fact
         *islice(_about_groups(subject, dossier), MAX_CARDS),
     ]
     if subject.mentions.about_regulations or not found:
-        passages = dossier.passages.best(subject.mentions.rest, PASSAGES - bool(found))
+        passages = dossier.passages.best(subject.mentions.rest, PASSAGES - 1 if found else PASSAGES)
         found += [Passage(text=text) for text in passages]
-    if (Topic.EVENT in subject.topics and not subject.players) or (
-        not found and subject.mentions.about_regulations
-    ):
+    about_the_event = Topic.EVENT in subject.topics and not subject.players
+    if about_the_event or (subject.mentions.about_regulations and not found):
         found.append(tournament_card(dossier.tournament))
     return Facts(found[:MAX_CARDS], subject.focus)
 
@@ -98,12 +98,6 @@ def _about_group(group: GroupView, topics: set[Topic], subject: Subject) -> Iter
         yield promotion_card(group)
     if Topic.PAIRING in topics:
         for number in mentions.rounds[:2] or [0]:
-            yield round_card(group, number, BOARDS, mentions.boards)
+            yield round_card(group, number, MAX_ROWS, mentions.boards)
     if Topic.LEADERS in topics:
-        played = group.standings().after_round
-        after_round = next((number for number in mentions.rounds if 0 < number <= played), None)
-        last = len(group.players) if mentions.asks_for_last else max([PLACES, *mentions.places])
-        if last <= MAX_PLACES and not mentions.asks_for_last:
-            yield standings_card(group, last, 1, after_round)
-        else:
-            yield standings_card(group, PLACES, min(last, len(group.players)) - PLACES + 1, after_round)
+        yield places_card(group, subject.places or (1, USUAL_ROWS), MAX_ROWS, mentions.ranked_after(group))

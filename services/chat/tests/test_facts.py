@@ -107,6 +107,30 @@ FOLLOW_UPS = {
     "陈子涵对谁 > 小松的 > 另一个呢": "1",
     "王一诺对谁 > 10级那个": "1",
     "定段组 33": "33",
+    "林知远对谁 > 第一名是谁 > 他下一轮对谁": "26",
+    "林知远对谁 > 谁领先 > 1段组呢 > 下一轮对谁": "5",
+    "林知远对谁 > 最后一名是谁 > 他几分": "15",
+    "林知远对谁 > 第一名是谁 > 我家孩子几分": "33",
+    "林知远对谁 > 他和第一名差几分 > 他对谁": "33",
+    "林知远对谁 > 冠军有什么奖励 > 他几分": "33",
+    "林知远对谁 > 第10名能升段吗 > 他几分": "",
+    "林知远对谁 > 前三名是谁 > 他们下一轮对谁": "26 20 28",
+    "林知远对谁 > 前三名是谁 > 他下一轮对谁": "33",
+    "林知远对谁 > 第5台是谁 > 他几分": "",
+    "林知远对谁 > 第5台是谁 > 他们几分": "5 10",
+    "第一名是谁 > 他对谁": "",
+    "林知远对谁 > 高兴下一轮对谁": "",
+    "林知远对谁 > 高兴几分 > 他对谁": "",
+    "林知远对谁 > 查一下高兴第3轮的对手": "",
+    "林知远对谁 > 我家孩子叫高兴，他下一轮对谁": "",
+    "林知远对谁 > 李成功下午对谁": "",
+    "林知远对谁 > 张希望成绩怎么样": "",
+    "林知远对谁 > 王下一轮对谁": "",
+    "林知远对谁 > 方便查一下下一轮对谁吗": "33",
+    "林知远对谁 > 很高兴，他下一轮对谁": "33",
+    "林知远对谁 > 谢谢 > 马上对谁": "33",
+    "林知远对谁 > 是白棋还是黑棋": "33",
+    "林知远对谁 > 希望大吗": "33",
 }
 
 
@@ -116,3 +140,25 @@ def test_follow_ups_reach_the_right_player_or_nobody(demo):
         return " ".join(card.number for card in cards if card.kind == "player")
 
     assert {conversation: numbers(conversation) for conversation in FOLLOW_UPS} == FOLLOW_UPS
+
+
+# Each question about the 33 players of 定段组, and the ranks that its card shows.
+PLACES = {
+    "前三名": [1, 2, 3],
+    "排名": [*range(1, 11)],
+    "冠军": [1],
+    "第二十名是谁": [20, 20],
+    "第三到五名": [3, 4, 5],
+    "最后两名": [32, 33],
+    "倒数第二": [32],
+    "第二轮后前三名": [1, 1, 1, 1],
+}
+
+
+def test_a_ranking_shows_the_places_asked_for(demo):
+    def ranks(question):
+        [card] = converse(demo, f"定段组{question}").cards
+        return [row.rank for row in card.rows]
+
+    assert {question: ranks(question) for question in PLACES} == PLACES
+    assert (ranks("前50名")[0], len(ranks("前50名"))) == (1, 30)

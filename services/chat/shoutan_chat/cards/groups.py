@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from shoutan_chat.cards import Fact, Notice, cut_note
+from shoutan_chat.reading.places import Places, players_at
 from shoutan_tournament import sentences
 from shoutan_tournament.views import GroupView, Pairing, PlayerView
 
@@ -50,11 +51,15 @@ class PromotionCard(Fact):
 
 
 def standings_card(group: GroupView, count: int, start: int = 1, after_round: int | None = None) -> Fact:
+    return places_card(group, (max(start, 1), max(start, 1) + count - 1), count, after_round)
+
+
+def places_card(group: GroupView, places: Places, most: int, after_round: int | None) -> Fact:
     standings = group.standings(after_round)
-    ranked = [row for row in standings.rows if row.rank]
-    if not (ranked and standings.after_round):
+    if not (standings.after_round and any(row.rank for row in standings.rows)):
         return Notice(text=f"{group.name}还没有已知的成绩，暂无名次。")
-    rows = list(map(Place.model_validate, ranked[max(start - 1, 0) :][:count]))
+    numbers = {player.number for player in players_at(places, group, after_round)[:most]}
+    rows = [Place.model_validate(row) for row in standings.rows if row.number in numbers]
     lines = [
         f"{group.name}第{standings.after_round}轮后的{'暂定' if standings.provisional else '官方'}名次：",
         *map(_place_line, rows),

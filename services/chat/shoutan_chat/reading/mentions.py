@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from shoutan_chat.passages import asks_about_regulations
 from shoutan_chat.reading.names import BLANK, Name, blank, exact_names, settle_names, strange_words, without
+from shoutan_chat.reading.places import Places, read_places
 from shoutan_chat.reading.roster import Roster, with_digits
 from shoutan_chat.reading.vocabulary import ABOUT_RULES, CHILD, PERSONAL_TOPICS, Topic
 from shoutan_tournament.rules.spelling import NUMERAL, name_key
@@ -23,7 +24,6 @@ _NUMBER = re.compile(
 )
 _ROUND = re.compile(r"第(\d{1,3})[轮局盘场]|(?<![\d前共了赛])(\d{1,2})轮")
 _BOARD = re.compile(r"(\d{1,4})号?[台桌]")
-_PLACE = re.compile(r"[第前](\d{1,4})(?![\d轮局盘场台桌天])")
 _OF_A_PERSON = re.compile(r"(?:现在|[下上这第]\w{0,2}[轮盘局])?(?:[对跟和]谁|几分|排?第几|在?[几哪]台|赢|输)")
 _GROUP = re.compile(r"(?:\d+[-升])?\d+[段级]组|(?<![a-z])[a-z]组|[甲乙丙丁]组")
 
@@ -40,7 +40,7 @@ class Mentions:
     numbers: list[str]
     rounds: list[int]
     boards: list[int]
-    places: list[int]
+    places: Places | None
     topics: set[Topic]
     unexplained: bool  # It holds words that are neither everyday ones nor known names.
 
@@ -48,9 +48,9 @@ class Mentions:
     def asks_for_all(self) -> bool:
         return bool(re.search("另一|另外|两个|几个|同名|重名", self.text))
 
-    @property
-    def asks_for_last(self) -> bool:
-        return bool(re.search("最后.?名|垫底|倒数", self.text))
+    def ranked_after(self, group: GroupView) -> int | None:
+        """The round whose standings are asked for, if not the latest."""
+        return next((number for number in self.rounds if 0 < number <= group.standings().after_round), None)
 
     @property
     def number_is_a_date(self) -> bool:
@@ -110,7 +110,7 @@ def read_mentions(question: str, roster: Roster) -> Mentions:
         numbers=["".join(number) for number in _NUMBER.findall(plain)],
         rounds=[int("".join(number)) for number in _ROUND.findall(plain.replace("首轮", "第1轮"))],
         boards=list(map(int, _BOARD.findall(plain))),
-        places=list(map(int, _PLACE.findall(plain))),
+        places=read_places(plain),
         topics={topic for topic in Topic if topic.shows_in(plain)},
         unexplained=unexplained,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shoutan_chat.reading.roster import Roster
-from shoutan_chat.reading.vocabulary import PARTICLES, WORDS
+from shoutan_chat.reading.vocabulary import PARTICLES, SURNAMES, WORDS
 from shoutan_tournament.views import PlayerView
 
 BLANK = " "  # Stands for what has been understood, so that positions stay the same.
@@ -13,6 +13,17 @@ MAX_GUESSES = 12  # A long text has many unknown words, and guessing is the slow
 
 _RUN = re.compile(r"[\u3400-\u9fff]+|[a-z]{4,}")
 _SURNAME_AND_WORD = re.compile(r"(?<![^\W那问查下叫是和跟]).[胜想为本得同前][胜才]?")
+
+# 高兴 and 李成功 are made of everyday words. Only their place in the sentence shows them to be names.
+_BEFORE_A_NAME = r"(?<![^\W那问查下看叫是和跟])"
+_NEVER_A_NAME = r"(?!马上|周[末一二三四五六日天]|何时|于是|谢|白|[高连]几|连[赢输下])"
+_LIKE_A_NAME = rf"[{''.join(SURNAMES)}][^\W了吗啊吧的不]{{0,2}}?|成功|希望|小心|厉害|同学|爸爸|妈妈|爷爷|奶奶"
+_AFTER_A_NAME = (
+    r"(?:现在|目前|今天|[上下]午|这次|[下上这第]\w{0,2}[轮盘局])*"
+    r"(?:对|[跟和]谁|几|排|第几|在[几哪第]|坐|赢|输|执|能[升定]|是[哪我黑白第]|的(?!话)|[成战]绩|名次|积分"
+    r"|多少分|怎么样|呢|[,?]|$)"
+)
+_EVERYDAY_NAME = re.compile(f"{_BEFORE_A_NAME}{_NEVER_A_NAME}(?:{_LIKE_A_NAME})(?={_AFTER_A_NAME})")
 
 
 @dataclass(frozen=True)
@@ -40,19 +51,20 @@ def strange_words(text: str) -> str:
 
 
 def exact_names(text: str, roster: Roster) -> list[Name]:
-    """The longest at each place, so that a question about 沈宁远 is not also about 沈宁."""
+    """The longest at each place, so that 沈宁远 is not also 沈宁. 很高兴 names nobody."""
     names: list[Name] = []
     for start in range(len(text)):
         if not names or start >= names[-1].end:
             pieces = (text[start : start + length] for length in roster.name_lengths)
-            if piece := next((piece for piece in pieces if piece in roster.names), None):
+            piece = next((piece for piece in pieces if piece in roster.names), None)
+            if piece and not (WORDS.fullmatch(piece) and text[:start].endswith(tuple("很真太好不挺"))):
                 names.append(Name(start, piece, roster.names[piece]))
     return names
 
 
 def settle_names(text: str, rest: str, exact: list[Name], roster: Roster) -> tuple[list[Name], bool]:
     """Every name, and whether something unexplained is left. `rest` is `text` less all that is understood."""
-    rest = WORDS.sub(blank, rest)
+    unread, rest = rest, WORDS.sub(blank, rest)
     names = []
     for name in exact:
         names.append(whole := _widened(name, text, PARTICLES.sub(blank, rest), roster))
@@ -61,8 +73,19 @@ def settle_names(text: str, rest: str, exact: list[Name], roster: Roster) -> tup
         if rest[run.start() : run.end()] == run[0] and (guess := _guess(run, text, rest, roster)):
             names.append(guess)
             rest = without(rest, guess)
+    for name in list(_everyday_names(text, unread, names)):
+        names.append(name)
+        rest = without(rest, name)
     unexplained = any(len(run) > 1 for run in _RUN.findall(PARTICLES.sub(blank, rest)))
     return sorted(names, key=lambda name: name.start), unexplained
+
+
+def _everyday_names(text: str, unread: str, found: list[Name]) -> Iterator[Name]:
+    for word in _EVERYDAY_NAME.finditer(text):
+        is_taken = any(name.start < word.end() and word.start() < name.end for name in found)
+        is_everyday = not strange_words(word[0])[1:].strip()
+        if is_everyday and not is_taken and unread.startswith(word[0], word.start()):
+            yield Name(word.start(), word[0], [])
 
 
 def _widened(name: Name, text: str, strange: str, roster: Roster) -> Name:

@@ -1,16 +1,17 @@
-"""Whom and what a question is about, given its own words and what the conversation remembers."""
+"""A question's subject, and what the conversation remembers of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from shoutan_chat.reading.family import Remembered, children_meant, introductions, next_children, recall
+from shoutan_chat.reading.family import Remembered
 from shoutan_chat.reading.mentions import Mentions
+from shoutan_chat.reading.places import Places, players_at
 from shoutan_chat.reading.roster import Roster
-from shoutan_chat.reading.vocabulary import CHILD, LINK, PERSONAL_TOPICS, PRONOUN, Topic
+from shoutan_chat.reading.vocabulary import Topic
 from shoutan_tournament.views import GroupView, PlayerView
 
+MAX_REMEMBERED = 10
 RECENT_TURNS = 2  # For so long 他 is the player last spoken of. After that, it is the user's own child again.
 
 
@@ -20,8 +21,10 @@ class Focus(BaseModel):
     child: list[Remembered] = []  # Introduced as the user's own, or else the first to be named.
     recent: list[Remembered] = []
     recent_turn: int = -RECENT_TURNS
+    listed: list[Remembered] = []  # Whom the last answer listed, and 他们 now means.
     group: str | None = None
     topics: list[str] = []
+    places: Places | None = None
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Subject:
     unknown: dict[str, list[PlayerView]] = field(default_factory=dict)  # With whom each may be meant for.
     groups: list[GroupView] = field(default_factory=list)
     topics: set[Topic] = field(default_factory=set)
+    places: Places | None = None
     focus: Focus = field(default_factory=Focus)  # As it is after this question.
     lacks_player: bool = False  # It points back to somebody whom the conversation does not know.
 
@@ -54,102 +58,37 @@ class Subject:
         return topics or ({Topic.LEADERS} if Topic.RESULTS in self.topics else set())
 
 
-def find_subject(mentions: Mentions, roster: Roster, focus: Focus, turn: int) -> Subject:
-    child = recall(children_meant(focus.child, mentions.text), roster)
-    recent = recall(focus.recent, roster) if turn - focus.recent_turn <= RECENT_TURNS else child
-    last_group = roster.tournament.find_group(focus.group) if focus.group else None
-    subject = Subject(mentions, topics=set(mentions.topics))
-
-    _add_named(subject, roster, known=child + recent)
-    if not mentions.names and not _add_chosen_namesake(subject, recent, roster):
-        _add_numbered(subject, roster, mentions.groups or ([last_group] if last_group else []))
-    named = list(subject.players)
-    if mentions.opens_with_stranger and not (named or subject.unknown):
-        subject.lacks_player = True
-    elif _points_back(subject, bool(introductions(mentions, named))):
-        subject.players = (child if CHILD.search(mentions.text) else recent) + named
-        subject.lacks_player = not (subject.players or mentions.rounds or Topic.PROMOTION in mentions.topics)
-    subject.players = list(dict.fromkeys(subject.players))
-
-    own_groups = list(dict.fromkeys(player.group for player in subject.players))
-    subject.groups = own_groups or mentions.groups or ([last_group] if last_group else [])
-    if not subject.topics and not mentions.unexplained and mentions.text.rstrip("?").endswith("呢"):
-        subject.topics = {topic for topic in Topic if topic.name in focus.topics}  # 那1段组呢
-
-    subject.focus = _next_focus(focus, subject, turn)
-    subject.focus.child = next_children(focus.child, mentions, named, just_spoken_of=recent == child)
-    return subject
-
-
-def _add_named(subject: Subject, roster: Roster, known: list[PlayerView]) -> None:
-    for name in subject.mentions.names:
-        players = _narrowed(name.players, subject.mentions)
-        if len(players) == len(name.players) and not subject.mentions.asks_for_all:
-            players = [player for player in players if player in known] or players
-        # Namesakes all get a card. Different names that sound or end alike are only suggested.
-        if len({player.name for player in players}) == 1:
-            subject.players += players
-        else:
-            subject.unknown[name.text] = players or roster.near(name.text)
-
-
-def _add_chosen_namesake(subject: Subject, recent: list[PlayerView], roster: Roster) -> bool:
-    """小松围棋的那个, in reply to being asked which, and then 另一个呢."""
-    if len(recent) == 1 and "另" in subject.mentions.text and subject.mentions.asks_for_all:
-        subject.players += [player for player in roster.bearing(recent[0].name) if player not in recent]
-    if len(recent) > 1 and len({player.name for player in recent}) == 1:
-        chosen = _narrowed(recent, subject.mentions)
-        if len(chosen) < len(recent) and subject.topics <= PERSONAL_TOPICS:
-            subject.players += chosen
-    return bool(subject.players)
-
-
-def _add_numbered(subject: Subject, roster: Roster, groups: list[GroupView]) -> None:
-    if subject.mentions.number_is_a_date or subject.mentions.unknown_groups:
-        return
-    for number in subject.mentions.numbers:
-        bearers = (group.players.get(number) for group in groups or roster.tournament.groups)
-        players = _narrowed([player for player in bearers if player], subject.mentions)
-        if len(players) == 1:
-            subject.players += players
-        else:
-            subject.unknown[f"{number}号"] = players
-
-
-def _narrowed(players: list[PlayerView], mentions: Mentions) -> list[PlayerView]:
-    clues: list[Callable[[PlayerView], bool]] = [
-        lambda player: player.group in mentions.groups,
-        lambda player: player.team in mentions.teams,
-        lambda player: player.number in mentions.numbers,
-    ]
-    for fits in clues:
-        players = list(filter(fits, players)) or players
-    return players
-
-
-def _points_back(subject: Subject, introduces: bool) -> bool:
-    """Whether the question is about somebody from earlier, perhaps beside those that it names."""
-    mentions = subject.mentions
-    word = CHILD.search(mentions.text) or PRONOUN.search(mentions.text)
-    if mentions.names:
-        if not word or introduces:
-            return False
-        linked = LINK.search(mentions.text, word.end(), mentions.names[0].start)
-        return bool(linked or (CHILD.match(word[0]) and mentions.text.startswith("呢", word.end())))
-    if subject.players or subject.unknown:
-        return False
-    if word:
-        return bool(mentions.topics) or not mentions.about_regulations
-    elsewhere = mentions.teams or mentions.groups or mentions.unknown_groups or mentions.boards
-    personal = mentions.topics <= PERSONAL_TOPICS and (mentions.topics or mentions.rounds)
-    general = mentions.about_regulations and mentions.topics.isdisjoint({Topic.PROMOTION, Topic.PAIRING})
-    return bool(personal and not (elsewhere or general or mentions.unexplained))
-
-
-def _next_focus(old: Focus, subject: Subject, turn: int) -> Focus:
-    focus = old.model_copy(update={"topics": [topic.name for topic in subject.topics]})
-    if subject.players or subject.unknown or subject.mentions.opens_with_stranger:
-        focus.recent, focus.recent_turn = list(map(Remembered.of, subject.players[:10])), turn
+def next_focus(old: Focus, subject: Subject, roster: Roster, turn: int) -> Focus:
+    mentions, places, listed = subject.mentions, subject.places, _listed(subject, roster)
+    focus = old.model_copy(update={"topics": [topic.name for topic in subject.topics], "places": places})
+    focus.listed = list(map(Remembered.of, listed[:MAX_REMEMBERED]))
+    if subject.players or subject.unknown or mentions.opens_with_stranger:
+        focus.recent, focus.recent_turn = list(map(Remembered.of, subject.players[:MAX_REMEMBERED])), turn
+    elif listed and (mentions.boards or (places and places[0] == places[1])):
+        # After 第1名是谁, 他 is whoever that was. Where that is in doubt, the parent is asked.
+        is_plain = len(listed) == 1 and not mentions.about_regulations
+        focus.recent, focus.recent_turn = focus.listed if is_plain else [], turn
     if len(subject.groups) == 1:
         focus.group = subject.groups[0].name
     return focus
+
+
+def _listed(subject: Subject, roster: Roster) -> list[PlayerView]:
+    """The players whom a question picks out by their places, board or team. 冠军有什么奖 picks out nobody."""
+    mentions, groups = subject.mentions, subject.groups or roster.tournament.groups
+    in_general = mentions.about_regulations and Topic.PROMOTION not in subject.topics
+    if subject.players or subject.unknown or in_general:
+        return []
+    if mentions.teams:
+        groups = mentions.groups or roster.tournament.groups
+        return [each for team in mentions.teams for each in roster.members[team] if each.group in groups]
+    if places := subject.places:
+        return [each for group in groups for each in players_at(places, group, mentions.ranked_after(group))]
+    return [
+        player
+        for group in groups
+        if mentions.boards and group.latest_round
+        for player in group.players.values()
+        for game in player.pairings
+        if game.board in mentions.boards and game.round in (mentions.rounds or [group.latest_round.number])
+    ]
