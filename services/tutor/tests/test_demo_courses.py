@@ -68,11 +68,8 @@ def test_go_answers_follow_from_their_positions():
         if asked in COUNTS:
             assert exercise.answer == [str(COUNTS[asked](board))], exercise.question
         elif asked in MOVES:
-            works = [
-                a
-                for a, label in zip("ABC", exercise.options, strict=True)
-                if MOVES[asked](after(board, label))
-            ]
+            assert exercise.options == ["图中 a 点", "图中 b 点", "图中 c 点"]
+            works = [label.upper() for label in "abc" if MOVES[asked](after(board, label))]
             assert exercise.answer == works, exercise.question
         checked += asked in COUNTS or asked in MOVES
     assert checked >= 20

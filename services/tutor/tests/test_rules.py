@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shoutan_tutor.courses.exercises import ExerciseEntry
 from shoutan_tutor.practice.elo import Rating, learn, mastery
 from shoutan_tutor.practice.marking import normalised
 from shoutan_tutor.practice.path import find_path
@@ -62,3 +63,12 @@ def test_a_plan_keeps_its_budget_and_forgets_no_review(masteries, days, budget):
 )
 def test_blanks_match_however_typed(one, other, same):
     assert (normalised(one) == normalised(other)) is same
+
+
+@pytest.mark.parametrize(("key", "letter"), [("a", "B"), ("A", "A")])
+def test_a_diagrams_labels_are_worded_as_options(key, letter):
+    question = "下在哪里？\n\n```board\na b\nX O\n```"
+    entry = ExerciseEntry(
+        point="提子", kind="单选", difficulty=1, question=question, options=["b", "a"], answer=key
+    )
+    assert (entry.options, entry.answer) == (["图中 b 点", "图中 a 点"], [letter])

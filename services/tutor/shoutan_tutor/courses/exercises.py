@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
 
 from shoutan_common.courses import spelling
+from shoutan_common.diagrams import FENCE
 from shoutan_common.errors import InvalidInput
 from shoutan_common.messages import Text
 from shoutan_common.messages.study import ExerciseKind
@@ -75,15 +76,28 @@ class ExerciseEntry(BaseModel, extra="forbid"):
             if self.options:
                 raise InvalidInput("只有选择题才有选项。")
             return self
-        labels = [
-            re.match(rf"{a}\s*[.．、:：)）]\s*", o) for a, o in zip(LETTERS, self.options, strict=False)
-        ]
-        if all(labels):
-            self.options = [label.string[label.end() :] for label in labels if label]
+        self.options = _without_letters(self.options)
         if len(set(self.options)) < max(2, len(self.options)):
             raise InvalidInput("选择题至少要有两个选项，且不能重复。")
+        if f"```{FENCE}" in self.question and all(re.fullmatch("[a-n]", each) for each in self.options):
+            self._name_the_points()
         letters = {letter for each in self.answer for letter in chosen_letters(each, self.options)}
         if self.kind == "single_choice" and len(letters) > 1:
             raise InvalidInput(f"单选题的答案却有 {len(letters)} 个：{''.join(sorted(letters))}。")
         self.answer = ["".join(sorted(letters))]
         return self
+
+    def _name_the_points(self) -> None:
+        """A diagram's labels would read "A a". A key in small letters means the labels, not the options."""
+        letters = str.maketrans(dict(zip(self.options, LETTERS, strict=False)))
+        self.answer = [each.translate(letters) for each in self.answer]
+        self.options = [f"图中 {label} 点" for label in self.options]
+
+
+def _without_letters(options: list[str]) -> list[str]:
+    """Teachers often type "A. " and "B. " themselves."""
+    labels = [
+        re.match(rf"{letter}\s*[.．、:：)）]\s*", option)
+        for letter, option in zip(LETTERS, options, strict=False)
+    ]
+    return [label.string[label.end() :] for label in labels if label] if all(labels) else options
