@@ -1,3 +1,4 @@
+import asyncio
 import io
 
 import httpx2
@@ -58,6 +59,26 @@ async def test_only_the_models_words_are_labelled_and_paid_for(system, model, ru
     ]
     assert "基准" in failed.text
     assert await balance(learner) == start - 1
+
+
+async def test_a_retried_question_is_one_turn_paid_for_once(system, model):
+    learner = await enrol(system, COURSE, **model.settings)
+    await system.start("billing", "ocr")
+    start, key = await balance(learner), {"Idempotency-Key": "k"}
+    model.script("先划分", submit({"answer": "平方", "confidence": 1}), "别人的")
+
+    async def ask(user):
+        async with user.stream("POST", "/api/ai/chat", json={"content": "快排"}, headers=key) as response:
+            return await Answer.read(response)
+
+    said = [*await asyncio.gather(ask(learner), ask(learner)), await ask(learner)]
+    assert {(each[0].data["turn_id"], each.text) for each in said} == {(said[0][0].data["turn_id"], "先划分")}
+    assert (await learner.post("/api/ai/chat", json={"content": "栈"}, headers=key)).status_code == 409
+
+    seen = [await learner.ok("POST", PHOTO, files=photo_of("QuickSort"), headers=key) for _ in range(2)]
+    assert [each["answer"] for each in seen] == ["平方", "平方"]
+    assert (len(model.requests), await balance(learner)) == (2, start - 2)
+    assert (await ask(await system.guest())).text == "别人的"
 
 
 async def test_without_coins_the_lessons_answer_and_say_why(system, model, runtime):

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pydantic import BaseModel, Field
 
 from shoutan_common.bus.calls import ask
-from shoutan_common.bus.streams import UPLOADS
 from shoutan_common.llm.agents import TUTOR, TUTOR_PHOTO
 from shoutan_common.llm.endpoints import endpoints_for
 from shoutan_common.llm.errors import ModelError
@@ -72,7 +71,7 @@ async def _recognise(runtime: Runtime, turn: Turn, photo: bytes) -> str:
     try:
         seen = (await ask(runtime.bus, RecogniseText(upload_id=turn.id), patience=120)).text[:4_000]
     finally:  # The only lasting copy is the one that goes with the account.
-        await (await runtime.bus.jetstream.object_store(UPLOADS)).delete(str(turn.id))
+        await runtime.bus.delete_uploads(turn.id)
     await check_input(runtime, turn.user_id, seen)
     return seen
 

@@ -1,4 +1,4 @@
-import { api, session } from "../pages/api.js";
+import { api, newKey, session } from "../pages/api.js";
 import { Chat, Turn } from "../pages/chat.js";
 import { $, h } from "../pages/dom.js";
 import { badge, illustrated, passages, percent, subject } from "./parts.js";
@@ -51,13 +51,13 @@ class TutorTurn extends Turn {
 const chat = new Chat($("#chat"), {
   Turn: TutorTurn,
   eventsPath: ({ turn_id }) => `/api/ai/turns/${turn_id}/events`,
-  request(content) {
+  request(content, key) {
     const session_id = askedAs === session.token ? asked[asked.length - 1]?.opening.session_id : undefined;
-    return { path: "/api/ai/chat", body: { content, subject, session_id } };
+    return { path: "/api/ai/chat", body: { content, subject, session_id }, headers: { "Idempotency-Key": key } };
   },
 });
 
-async function askWithPhoto(file, content) {
+async function askWithPhoto(file, content, key = newKey()) {
   const turn = chat.add(content);
   const preview = h("img", { src: URL.createObjectURL(file), alt: "题目的照片", onload: () => chat.scrollDown() });
   $(".question", turn.element).prepend(preview);
@@ -65,9 +65,13 @@ async function askWithPhoto(file, content) {
   const form = new FormData();
   for (const field of Object.entries({ file, content, subject })) form.append(...field);
   try {
-    turn.solved(await api("POST", "/api/ai/chat/multimodal", form));
+    turn.solved(await api("POST", "/api/ai/chat/multimodal", form, { headers: { "Idempotency-Key": key } }));
   } catch (error) {
-    turn.error(error, () => (turn.element.remove(), askWithPhoto(file, content)));
+    turn.error(error, () => {
+      turn.element.remove();
+      // If no reply came, the turn may have been paid for. A turn that is known to have failed is asked anew.
+      askWithPhoto(file, content, [0, 502, 504].includes(error.status) ? key : newKey());
+    });
   }
   chat.scrollDown();
 }

@@ -1,6 +1,6 @@
 // An exercise: its form, and then its grade.
 
-import { api } from "../pages/api.js";
+import { api, newKey } from "../pages/api.js";
 import { busy, h, onSubmit, toast } from "../pages/dom.js";
 import { badge, canDiagnose, illustrated, passages, percent, practiceUrl } from "./parts.js";
 
@@ -18,7 +18,7 @@ export function exerciseCard(exercise, onward) {
   const outcome = h("div", { class: "stack", "aria-live": "polite" });
   const form = h("form", { class: "card stack exercise" }, heading(exercise), illustrated(exercise.question), fields, submit);
   let request_id; // An answer that is sent again unchanged counts once.
-  form.oninput = () => (request_id = crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  form.oninput = () => (request_id = newKey());
 
   onSubmit(form, async () => {
     const answer = new FormData(form).getAll("answer").join("").trim();

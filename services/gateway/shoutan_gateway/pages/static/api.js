@@ -21,6 +21,9 @@ export const session = {
   },
 };
 
+/** Marks a request, so that it counts once however often it is sent. `randomUUID` would need HTTPS. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /** Gives the reply's JSON. `body` is an object or FormData. With `guest: false` no token is sent. */
 export async function api(method, path, body, options) {
   const response = await request(method, path, body, options);

@@ -1,7 +1,7 @@
 // A conversation on the markup of the `chat` macro: asking, streaming, stopping and taking up an open turn.
 
 import { answerEvents } from "./answers.js";
-import { api } from "./api.js";
+import { api, newKey } from "./api.js";
 import { $, busy, failure, h } from "./dom.js";
 import { markdown } from "./markdown.js";
 
@@ -80,7 +80,7 @@ export class Chat {
   }
 
   ask(question, request = this.options.request) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const key = newKey();
     return this.#stream(question, () => request(question, key));
   }
 
