@@ -1,3 +1,5 @@
+"""What tells the gateway and notify that a followed player has a new pairing."""
+
 from shoutan_tournament.views import PlayerView
 
 

@@ -1,8 +1,8 @@
 """A tournament's rulebook and its digest. Every write moves the tournament's revision."""
 
-from typing import Any
 from uuid import UUID
 
+from sqlalchemy import Update
 from sqlmodel import col, update
 
 from shoutan_common.db import Queries, Transaction
@@ -23,9 +23,13 @@ async def get_rulebook(db: Queries, tournament_id: UUID) -> Rulebook:
     raise NotFound("这个赛事还没有规程。")
 
 
+def edited_digest(rulebook: Rulebook) -> dict[str, str | None]:
+    return (rulebook.digest or {}) | rulebook.edits
+
+
 def known_fields(rulebook: Rulebook) -> dict[str, str]:
     """The digest's fields that have a value, by their Chinese labels."""
-    values = (rulebook.digest or {}) | rulebook.edits
+    values = edited_digest(rulebook)
     return {label: value for field, label in DIGEST_LABELS.items() if (value := values.get(field))}
 
 
@@ -46,10 +50,10 @@ async def store_digest(
     """Does nothing if the rulebook has changed or gone meanwhile."""
     if await find_rulebook(tx, job.tournament_id):
         await begin_change(tx, job.tournament_id)
-        awaited = _update(job.tournament_id).where(
-            col(Rulebook.version) == job.version, col(Rulebook.digest).is_(None)
+        awaited = col(Rulebook.version) == job.version, col(Rulebook.digest).is_(None)
+        await tx.execute(
+            _update(job.tournament_id).where(*awaited).values(digest=digest, digest_warnings=warnings)
         )
-        await tx.execute(awaited.values(digest=digest, digest_warnings=warnings))
 
 
 async def edit_digest(tx: Transaction, tournament_id: UUID, field: DigestField, value: str | None) -> None:
@@ -65,5 +69,5 @@ async def forget_edit(tx: Transaction, tournament_id: UUID, field: DigestField) 
     await tx.execute(_update(tournament_id).values(edits=edits))
 
 
-def _update(tournament_id: UUID) -> Any:
+def _update(tournament_id: UUID) -> Update:
     return update(Rulebook).where(col(Rulebook.tournament_id) == tournament_id)

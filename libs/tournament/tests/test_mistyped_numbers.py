@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from shoutan_testing.played import Played
 from shoutan_tournament.rules.reconcile import reconcile
-from shoutan_tournament.rules.reconcile.identity import renumbered
+from shoutan_tournament.rules.reconcile.numbering import renumbered
 from shoutan_tournament.rules.reconcile.sources import Pairing, Rename, ResultCorrection, Seat, Sheet
 
 PLAYED = Played.at_random(1, players=13, rounds=3)

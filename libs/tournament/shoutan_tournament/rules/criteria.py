@@ -43,9 +43,8 @@ class Figures:
     def total_score(self, number: str) -> Fraction | None:
         if not self._top or (opponents := self.opponent_points(number)) is None:
             return None
-        return (
-            Fraction(self._points[number]) + Fraction(2 * opponents) / Fraction(self._top) - len(self._rounds)
-        )
+        share_of_top = Fraction(2 * opponents) / Fraction(self._top)
+        return Fraction(self._points[number]) + share_of_top - len(self._rounds)
 
     def progressive_points(self, number: str) -> float | None:
         totals = [self._event.scorecards[number].totals[each] for each in self._rounds]
@@ -54,8 +53,8 @@ class Figures:
 
     def wins(self, number: str) -> int | None:
         """A bye that scores as a win is one."""
-        scoring, games = self._event.scoring, self._games[number]
-        won = ("win", "bye") if scoring.for_bye == scoring.win else ("win",)
+        games = self._games[number]
+        won = ("win", "bye") if self._event.scoring.bye_is_a_win else ("win",)
         return None if games is None else sum(each.outcome in won for each in games)
 
     def best_beaten(self, number: str) -> float | None:
@@ -65,18 +64,17 @@ class Figures:
         return max((self._points[opponent] for opponent in beaten if opponent), default=0)
 
     def wins_against(self, number: str, rival: str) -> int:
-        games = self._event.scorecards[number].games.items()
-        return sum(
-            at in self._rounds and each.opponent == rival and each.outcome == "win" for at, each in games
-        )
+        return sum(each.opponent == rival and each.outcome == "win" for each in self._played(number))
+
+    def _played(self, number: str) -> list[Played]:
+        return [each for at, each in self._event.scorecards[number].games.items() if at in self._rounds]
 
     @cached_property
     def _games(self) -> dict[str, list[Played] | None]:
+        """None for a player who may have played in a round that is missing."""
         unseen = self._event.unseen_rounds.intersection(self._rounds)
         return {
-            number: [each for at, each in card.games.items() if at in self._rounds]
-            if unseen <= card.games.keys()
-            else None
+            number: self._played(number) if unseen <= card.games.keys() else None
             for number, card in self._event.scorecards.items()
         }
 

@@ -57,9 +57,14 @@ class Event:
         return self.rules.scoring or self.sheet_scoring
 
     @cached_property
+    def gains(self) -> dict[Outcome, float]:
+        """The outcomes that score."""
+        return {"win": self.scoring.win, "draw": self.scoring.for_draw, "bye": self.scoring.for_bye}
+
+    @cached_property
     def last_round(self) -> int:
         """The latest round that anything is known of."""
-        return max(self.published_round or 0, *(game.round for game in self.games), 0)
+        return max([self.published_round or 0, *(game.round for game in self.games)])
 
     @cached_property
     def scored_round(self) -> int:
@@ -88,8 +93,7 @@ class Event:
 
     def _totals(self, games: Mapping[int, Played]) -> list[Total]:
         """Results are added up. Printed prior points only fill gaps, and only where they are possible."""
-        win = self.scoring.win
-        gains = {"win": win, "draw": self.scoring.for_draw, "bye": self.scoring.for_bye}
+        win, gains = self.scoring.win, self.gains
         totals, points, unknown, absent = [Total(0, 0)], 0.0, 0, 0
         for number in range(1, self.last_round + 1):
             if played := games.get(number):

@@ -54,6 +54,10 @@ class Scoring(Rule):
     def for_bye(self) -> float:
         return self.win if self.bye is None else self.bye
 
+    @property
+    def bye_is_a_win(self) -> bool:
+        return self.for_bye == self.win
+
     @model_validator(mode="after")
     def _nothing_beats_a_win(self) -> Self:
         if max(self.for_draw, self.for_bye) > self.win:
@@ -130,9 +134,8 @@ class PromotionRule(Rule):
             return (min(tier.top or entrants, entrants),) * 2
         exact = tier.share * entrants
         down, nearest, up = math.floor(exact), math.floor(exact + Fraction(1, 2)), math.ceil(exact)
-        return {"half_up": (nearest, nearest), "up": (up, up), "down": (down, down), "unstated": (down, up)}[
-            self.rounding
-        ]
+        places = {"half_up": nearest, "up": up, "down": down}.get(self.rounding)
+        return (down, up) if places is None else (places, places)
 
 
 class GroupRules(Rule):

@@ -1,3 +1,5 @@
+"""A player's pairing and results."""
+
 from datetime import datetime, timedelta, timezone
 
 from shoutan_tournament.views import Pairing, PlayerView
@@ -32,9 +34,8 @@ def pairing(player: PlayerView) -> str:
         return f"{who(player)}{posted}轮空。{following}"
     board = f"在第{game.board}台" if game.board else ""
     result = "" if game.outcome == "unknown" else f"，结果：{_outcome(game)}"
-    return (
-        f"{who(player)}{posted}{board}，{COLOURS[game.colour]}对手是{game.opponent.name}{result}。{following}"
-    )
+    opponent = f"{COLOURS[game.colour]}对手是{game.opponent.name}"
+    return f"{who(player)}{posted}{board}，{opponent}{result}。{following}"
 
 
 def results(player: PlayerView) -> str:
@@ -46,12 +47,14 @@ def results(player: PlayerView) -> str:
     ]
     if not games:
         return "还没有已知的对局结果。"
-    told = "，".join(
-        f"第{each.round}轮{f'对{each.opponent.name}' if each.opponent else ''}{_outcome(each)}"
-        for each in games
-    )
+    told = "，".join(map(_one_result, games))
     inferred = "（有的胜负由下一轮的积分推出）" if any(each.inferred for each in games) else ""
     return f"战绩：{told}{inferred}。"
+
+
+def _one_result(game: Pairing) -> str:
+    opponent = f"对{game.opponent.name}" if game.opponent else ""
+    return f"第{game.round}轮{opponent}{_outcome(game)}"
 
 
 def _outcome(game: Pairing) -> str:

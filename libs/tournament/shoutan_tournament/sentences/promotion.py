@@ -52,12 +52,10 @@ def _grades(row: Promotion) -> str:
 
 
 def _verdict(player: PlayerView, own: Prospect, outlook: Outlook) -> str:
+    if own.status == "impossible" and outlook.finished:
+        return "按现有成绩未能晋升。"
     if own.status == "impossible":
-        return (
-            "按现有成绩未能晋升。"
-            if outlook.finished
-            else "按现有成绩，无论余下的对局结果如何，都已无法晋升。"
-        )
+        return "按现有成绩，无论余下的对局结果如何，都已无法晋升。"
     if own.status == "certain":
         hope = f"，还有可能{own.hope}" if own.award and own.hope else ""
         how = f"：{own.award}{hope}" if own.award else "（至少可得女子名额）"

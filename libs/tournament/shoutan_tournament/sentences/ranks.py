@@ -1,3 +1,5 @@
+"""A player's rank, and the order that it follows."""
+
 from shoutan_tournament.rules.criteria import NAMES
 from shoutan_tournament.rules.regulations import DEFAULT_RANKING
 from shoutan_tournament.rules.standings import Row
@@ -26,13 +28,12 @@ def standing(player: PlayerView) -> str:
     above, below = rows[max(index - 1, 0) : index], rows[index + 1 : index + 2]
     label = "暂列" if standings.provisional else "官方名次为"
     shared = any(each.rank == row.rank for each in above + below)
+    total = row.total_score if "total_score" in standings.ranking else None
     parts = [
         f"第{standings.after_round}轮后积{row.points:g}分",
         f"另有{row.unknown_results}局结果未知" if row.unknown_results else "",
         "" if row.opponent_points is None else f"对手分{row.opponent_points:g}",
-        f"总得分{row.total_score:.2f}"
-        if row.total_score is not None and "total_score" in standings.ranking
-        else "",
+        "" if total is None else f"总得分{total:.2f}",
         f"{label}{'并列' if shared else ''}第{row.rank}名（共{len(rows)}人）",
     ]
     reasons = [*(_why(each, row) for each in above), *(_why(row, each) for each in below)]

@@ -11,7 +11,7 @@ from shoutan_common.errors import NotFound
 from shoutan_common.messages.documents import DIGEST_LABELS, DigestField
 from shoutan_common.tables.rulebooks import Draft
 from shoutan_tournament.drafts import GROUP_FIELDS, TOURNAMENT_FIELDS, Finding, current_values
-from shoutan_tournament.rulebooks import get_rulebook
+from shoutan_tournament.rulebooks import edited_digest, get_rulebook
 
 
 class DigestEntry(BaseModel):
@@ -51,7 +51,7 @@ class DraftView(BaseModel):
 
 async def view_rulebook(db: Queries, tournament_id: UUID) -> RulebookView:
     rulebook = await get_rulebook(db, tournament_id)
-    values = (rulebook.digest or {}) | rulebook.edits
+    values = edited_digest(rulebook)
     return RulebookView(
         **rulebook.model_dump(include={"text", "version", "updated_at"}),
         digested=rulebook.digest is not None,

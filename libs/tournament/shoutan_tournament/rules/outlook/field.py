@@ -94,10 +94,9 @@ class Field:
 
     def _wins(self, card: Scorecard, points: float, untold: int) -> Span:
         """Points gained in rounds whose results are not told may have come from wins or from draws."""
-        scoring = self.event.scoring
-        gains = {"win": scoring.win, "draw": scoring.for_draw, "bye": scoring.for_bye}
+        scoring, gains = self.event.scoring, self.event.gains
         outcomes = [each.outcome for each in card.games.values()]
-        won = outcomes.count("win") + outcomes.count("bye") * (scoring.for_bye == scoring.win)
+        won = outcomes.count("win") + outcomes.count("bye") * scoring.bye_is_a_win
         rest = max(points - sum(gains.get(outcome, 0) for outcome in outcomes), 0)
         lesser = max(scoring.for_draw, scoring.for_bye % scoring.win)
         fewest = math.ceil((rest - untold * lesser) / (scoring.win - lesser)) if lesser < scoring.win else 0

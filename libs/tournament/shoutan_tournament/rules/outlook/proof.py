@@ -1,7 +1,7 @@
 """What the bounds prove. A full tie proves nothing, since warnings and lots are on no sheet."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -27,13 +27,9 @@ def prove(field: Field) -> dict[str, Prospect]:
         return {number: Prospect(status="open", hope=field.rule.tiers[0].award) for number in prospects}
 
     cases = [_verdicts(field, reach) for reach in reaches(field)]
-    *tiers, girl, overall = (
-        Verdict(
-            set.intersection(*(set(each.sure) for each in same)) if len(field.present) >= needed else set(),
-            set().union(*(each.possible for each in same)),
-        )
-        for same in zip(*cases, strict=True)
-    )
+    if len(field.present) < needed:  # Nothing is sure until enough players have come.
+        cases.append([Verdict()] * len(cases[0]))
+    *tiers, girl, overall = (_in_every_case(same) for same in zip(*cases, strict=True))
     awards = [(tier.award, verdict) for tier, verdict in zip(field.rule.tiers, tiers, strict=True)]
     for number in overall.possible:
         award = next((name for name, verdict in awards if number in verdict.sure), None)
@@ -84,15 +80,14 @@ def _girl_place(field: Field, reach: Mapping[str, Reach], place: GirlPlace, by_t
     bar: Key = max((reach[each].worst for each in barring), default=())
     leaders = nlargest(2, hopeful, key=lambda each: reach[each].best)
     spoilers = girls.possible & by_tier.possible if alone else set()
-    return Verdict(
-        {
-            girl
-            for girl in eligible.intersection(leaders)
-            if spoilers <= {girl}
-            and all(reach[girl].worst > reach[each].best for each in {*leaders} - {girl})
-        },
-        {each for each in hopeful if reach[each].best >= bar},
-    )
+
+    def is_sure(girl: str) -> bool:
+        return spoilers <= {girl} and all(
+            reach[girl].worst > reach[each].best for each in {*leaders} - {girl}
+        )
+
+    sure = set(filter(is_sure, eligible.intersection(leaders)))
+    return Verdict(sure, {each for each in hopeful if reach[each].best >= bar})
 
 
 def _of_sex(field: Field, sex: Sex | None) -> Verdict:
@@ -103,5 +98,9 @@ def _of_sex(field: Field, sex: Sex | None) -> Verdict:
     )
 
 
-def _either(verdicts: list[Verdict]) -> Verdict:
+def _either(verdicts: Sequence[Verdict]) -> Verdict:
     return Verdict(*(set().union(*same) for same in zip(*verdicts, strict=True)))
+
+
+def _in_every_case(verdicts: Sequence[Verdict]) -> Verdict:
+    return Verdict(set.intersection(*(set(each.sure) for each in verdicts)), _either(verdicts).possible)

@@ -64,7 +64,7 @@ class Simulation:
             (column, self._columns[each.opponent], SHARES[each.outcome])
             for column, runner in enumerate(self.runners)
             for each in runner.card.games.values()
-            if each.opponent and each.outcome in SHARES and not each.game.result.endswith("forfeit")
+            if each.opponent and each.outcome in SHARES and not each.game.is_forfeit
         ]
         table, size = np.array(games).reshape(-1, 3), self.shape[1]
         own, rival, scored = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
@@ -77,16 +77,11 @@ class Simulation:
 
     def _draw_absences(self) -> Array:
         """How likely each player is to forfeit. The group's rate weighs as much as one game."""
-        games = [
-            [each for each in runner.card.games.values() if each.outcome in SHARES] for runner in self.runners
-        ]
-        seated = np.array([len(own) for own in games])
-        missed = np.array(
-            [
-                sum(each.outcome == "loss" and each.game.result.endswith("forfeit") for each in own)
-                for own in games
-            ]
-        )
+        seated, missed = np.zeros((2, self.shape[1]))
+        for column, runner in enumerate(self.runners):
+            games = [each for each in runner.card.games.values() if each.outcome in SHARES]
+            seated[column] = len(games)
+            missed[column] = sum(each.outcome == "loss" and each.game.is_forfeit for each in games)
         if not missed.any():
             return np.zeros(self.shape[1])
         usual = missed.sum() / (seated.sum() + 1)
@@ -109,7 +104,7 @@ class Simulation:
             drawn = playing & calm & calm[self._runs, rival]
             winning = playing & ~drawn & (form > form[self._runs, rival])
             self.points += winning * scoring.win + drawn * scoring.for_draw + bye * scoring.for_bye
-            self.further_wins += winning | (bye & (scoring.for_bye == scoring.win))
+            self.further_wins += winning | (bye & scoring.bye_is_a_win)
             won = won | winning
         self._progressive += self.points - [each.points.low for each in self.runners] + so_far
         self._met.append((rivals, won))
@@ -134,9 +129,8 @@ class Simulation:
 
     def _points_of(self, rivals: Array) -> Array:
         lowest = self.points.min(axis=1, keepdims=True) * (self.field.event.scoring.bye_opponent == "lowest")
-        return np.asarray(
-            np.where(rivals >= 0, self.points[self._runs, rivals.clip(0)], lowest * (rivals == BYE))
-        )
+        theirs = self.points[self._runs, rivals.clip(0)]
+        return np.where(rivals >= 0, theirs, lowest * (rivals == BYE))
 
 
 def _win_chance(lead: Array) -> Array:

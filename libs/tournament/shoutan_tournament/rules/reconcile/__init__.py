@@ -15,6 +15,7 @@ from shoutan_tournament.rules.reconcile import (
     results,
     rounds,
 )
+from shoutan_tournament.rules.reconcile.numbering import with_numbers
 from shoutan_tournament.rules.reconcile.record import Finding, Player, Record
 from shoutan_tournament.rules.reconcile.sources import Source
 from shoutan_tournament.rules.regulations import Scoring
@@ -22,7 +23,7 @@ from shoutan_tournament.rules.regulations import Scoring
 
 def reconcile(sources: Sequence[Source], scoring: Scoring | None = None) -> Record:
     """`sources` are oldest first. Without a `scoring`, the one that best explains the sheets is used."""
-    sources, strangers = identity.with_numbers(sources)
+    sources, strangers = with_numbers(sources)
     return _reconcile(sources, scoring, strangers)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from shoutan_tournament.rules.reconcile.identity import People, renumbered
+from shoutan_tournament.rules.reconcile.identity import People
+from shoutan_tournament.rules.reconcile.numbering import renumbered
 from shoutan_tournament.rules.reconcile.rankings import Published
 from shoutan_tournament.rules.reconcile.record import Finding
 from shoutan_tournament.rules.reconcile.rounds import Rounds

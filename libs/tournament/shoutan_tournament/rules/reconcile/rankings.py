@@ -46,9 +46,8 @@ def gather(sources: Sequence[Source], rounds: Rounds) -> Published:
 def _round_shown(ranking: Ranking, rounds: Rounds) -> int | None:
     """Undated standings follow a round if they show the next sheet's prior points."""
     for number, each in rounds.items():
-        same = [
-            each.prior(seat.number) == seat.points for seat in ranking.seats if seat.number in each.seated
-        ]
+        seated = (seat for seat in ranking.seats if seat.number in each.seated)
+        same = [each.prior(seat.number) == seat.points for seat in seated]
         if same and sum(same) >= NEARLY_ALL * len(same) and any(seat.points for seat in ranking.seats):
             return number - 1
     return None
@@ -95,12 +94,10 @@ def add_meetings(posted: Rounds, published: Published, people: People) -> tuple[
 def _is_borne_out(player: str, meeting: Meeting, meetings: Mapping[str, Meeting], people: People) -> bool:
     if meeting.opponent is None:
         return True
+    if meeting.opponent == player or meeting.opponent not in people:
+        return False
     theirs = meetings.get(meeting.opponent)
-    return (
-        meeting.opponent in people
-        and meeting.opponent != player
-        and (not theirs or theirs.opponent == player)
-    )
+    return not theirs or theirs.opponent == player
 
 
 def _pairing(player: str, meeting: Meeting, people: People) -> Pairing:

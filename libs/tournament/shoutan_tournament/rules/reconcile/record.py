@@ -39,6 +39,10 @@ class Game(NamedTuple):
     black_prior: float | None
     white_prior: float | None
 
+    @property
+    def is_forfeit(self) -> bool:
+        return self.result.endswith("forfeit")
+
 
 class Finding(NamedTuple):
     """Something that the organiser should check, though it holds nothing up."""

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from shoutan_tournament.rules.reconcile.identity import Directory, People, agreed_people, repeated_numbers
+from shoutan_tournament.rules.reconcile.identity import Directory, People, agreed_people
+from shoutan_tournament.rules.reconcile.numbering import repeated_numbers
 from shoutan_tournament.rules.reconcile.rounds import Rounds, merge_sheets
 from shoutan_tournament.rules.reconcile.sources import Entries, Sheet, Source, Table
 from shoutan_tournament.rules.spelling import is_same_name

@@ -107,6 +107,5 @@ def result_for(pairing: Pairing, black: str, result: Result) -> Result:
 
 def describe(pairing: Pairing) -> str:
     board = f"第{pairing.board}台" if pairing.board else ""
-    return (
-        f"{board}（{pairing.black}对{pairing.white}）" if pairing.white else f"{board}（{pairing.black}轮空）"
-    )
+    players = f"{pairing.black}对{pairing.white}" if pairing.white else f"{pairing.black}轮空"
+    return f"{board}（{players}）"
