@@ -1,3 +1,5 @@
+"""`shoutan parse`: what the importer would read from a file, with no server."""
+
 import json
 import sys
 from pathlib import Path

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from shoutan_common.errors import InvalidInput, TooLarge
-from shoutan_common.messages.imports import MAX_UPLOAD_BYTES, Cell, DoubtfulCell, ImportFile, Review
+from shoutan_common.errors import InvalidInput
+from shoutan_common.messages.imports import Cell, DoubtfulCell, ImportFile, Review, check_upload_size
 from shoutan_common.messages.ocr import Reading
 from shoutan_common.runtime import Runtime
 from shoutan_extract.documents.recognition import DocumentKind, recognise, recognise_text
@@ -40,8 +40,7 @@ async def read_contents(runtime: Runtime, upload: ImportFile) -> Picture | Docum
     if upload.grids_id:
         return await _read_photo(runtime, upload)
     content = await runtime.bus.read_upload(upload.import_id)
-    if len(content) > MAX_UPLOAD_BYTES:
-        raise TooLarge("文件太大了，最多 10 MB。")
+    check_upload_size(upload.filename, len(content))
 
     kind = upload.kind or await asyncio.to_thread(recognise, content, upload.filename)
     if kind == "rulebook" or kind == "promotions":
@@ -68,9 +67,8 @@ def _correct(grids: Sequence[Grid], cells: Sequence[Cell]) -> None:
         try:
             grids[cell.grid].rows[cell.row][cell.column] = cell.text
         except IndexError:
-            raise InvalidInput(
-                f"要修改的单元格（第{cell.row + 1}行第{cell.column + 1}列）不在表中。"
-            ) from None
+            place = f"第{cell.row + 1}行第{cell.column + 1}列"
+            raise InvalidInput(f"要修改的单元格（{place}）不在表中。") from None
 
 
 def _repeated_numbers(tables: Sequence[Table], grids: Sequence[Grid]) -> Iterator[DoubtfulCell]:

@@ -11,7 +11,8 @@ from shoutan_common.messages.ocr import ReadPicture
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.tournaments import Tournament
 from shoutan_extract.contents import Document, Picture, Tables, read_contents
-from shoutan_extract.documents.uploads import import_document
+from shoutan_extract.documents.promotions import import_promotions
+from shoutan_extract.documents.regulations import import_rulebook
 from shoutan_extract.store import NeedsReview, store_tables
 
 MAX_LINES = 200  # Of warnings or differences: more than anyone reads, and well within a message's size.
@@ -27,8 +28,10 @@ async def import_file(runtime: Runtime, job: Job[ImportFile]) -> None:
         case Picture():
             async with job.finish() as tx:
                 await runtime.send(tx, ReadPicture(import_id=upload.import_id, engine=upload.engine))
-        case Document(kind, content):
-            await import_document(runtime, job, content, kind)
+        case Document("rulebook"):
+            await import_rulebook(runtime, job)
+        case Document("promotions", content):
+            await import_promotions(runtime, job, content)
         case Tables() as contents:
             await _import_tables(runtime, job, contents)
 

@@ -4,7 +4,7 @@ import asyncio
 
 from sqlmodel import col, update
 
-from shoutan_common.jobs import Job, Worker
+from shoutan_common.jobs import Job
 from shoutan_common.messages.tournaments import ComputeOutlook
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.tournaments import Group
@@ -26,7 +26,3 @@ async def compute_outlook(runtime: Runtime, job: Job[ComputeOutlook]) -> None:
     async with job.finish() as tx:
         await begin_change(tx, group.tournament_id)
         await tx.execute(stored)
-
-
-# One at a time, which leaves the processor to imports.
-WORKERS = [Worker(ComputeOutlook, compute_outlook, concurrency=1)]

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from shoutan_common.bus.calls import Responder
 from shoutan_common.messages.imports import ImportFile
 from shoutan_common.messages.ocr import Reading
 from shoutan_common.messages.previews import Preview, PreviewImport
@@ -32,6 +31,3 @@ async def _grids(runtime: Runtime, upload: ImportFile) -> list[list[list[str]]]:
         return [(await with_header(runtime, upload, reading)).texts]
     content = await runtime.bus.read_upload(upload.import_id)
     return [grid.rows for grid in await asyncio.to_thread(load_grids, content, upload.filename)]
-
-
-RESPONDERS = [Responder(PreviewImport, preview, concurrency=4)]

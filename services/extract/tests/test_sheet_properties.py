@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shoutan_common.errors import ShoutanError
-from shoutan_extract.sheets import Grid, NoTable, decode_text, read_file, read_grids
+from shoutan_common.text import decode_text
+from shoutan_extract.sheets import Grid, NoTable, read_file, read_grids
 from shoutan_testing import sheet_files
 
 WRITTEN = {

@@ -1,3 +1,5 @@
+"""Regulations to make a tournament of, and a rulebook to digest."""
+
 from typing import Literal
 from uuid import UUID
 

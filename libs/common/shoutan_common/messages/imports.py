@@ -1,8 +1,11 @@
+"""A file to import, and how its import ended."""
+
 from typing import Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
+from shoutan_common.errors import TooLarge
 from shoutan_common.messages import Message, Text
 from shoutan_common.messages.ocr import Engine
 
@@ -12,6 +15,11 @@ ImportKind = Literal[UploadKind, "tournament", "correction"]
 
 MAX_UPLOAD_BYTES = 10 * 1024 * 1024
 MAX_CORRECTED_CELLS = 2_000
+
+
+def check_upload_size(filename: str, size: int) -> None:
+    if size > MAX_UPLOAD_BYTES:
+        raise TooLarge(f"“{filename}”太大了，最多 10 MB。")
 
 
 class Cell(BaseModel):

@@ -1,3 +1,5 @@
+"""The console asks extract for the cells of a file that is under review."""
+
 from pydantic import BaseModel
 
 from shoutan_common.messages import Call

@@ -67,17 +67,17 @@ async def fail_tournament(runtime: Runtime, tx: Transaction, request: ImportTour
     await imports.fail(runtime, tx, request.id, reason)
 
 
-async def import_rulebook(runtime: Runtime, job: Job[ImportFile], source: Source) -> None:
+async def import_rulebook(runtime: Runtime, job: Job[ImportFile]) -> None:
     """Regulations for a tournament that exists. The text is kept whatever can be read from it."""
     upload = job.message
+    source = await read_uploads(runtime.bus, {upload.import_id: upload.filename})
     try:
         draft = await _read(runtime, job, source, upload.tournament_id)
     except NotARulebook as doubt:
         draft = Draft(tournament_id=upload.tournament_id, snapshot=source.text, warnings=[str(doubt)])
     async with job.finish() as tx:
-        await _end(
-            runtime, tx, upload.import_id, draft, f"已保存规程，共 {len(source.text)} 字。", kind="rulebook"
-        )
+        summary = f"已保存规程，共 {len(source.text)} 字。"
+        await _end(runtime, tx, upload.import_id, draft, summary, kind="rulebook")
 
 
 async def _read_source(runtime: Runtime, request: ImportTournament) -> Source:

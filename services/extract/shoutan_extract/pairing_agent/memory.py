@@ -5,7 +5,6 @@ import hashlib
 from contextlib import suppress
 from uuid import UUID
 
-from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col
 
 from shoutan_common.db import Queries
@@ -19,11 +18,7 @@ from shoutan_extract.sheets.values import Unclear, is_number, word
 
 async def remember(db: Queries, source: Source, layout: Layout, tournament_id: UUID) -> None:
     fingerprint = _fingerprint(source, header_span(layout), tournament_id)
-    row = RememberedLayout(fingerprint=fingerprint, columns=layout.model_dump())
-    upsert = insert(RememberedLayout).values(row.model_dump())
-    await db.execute(
-        upsert.on_conflict_do_update(index_elements=["fingerprint"], set_={"columns": row.columns})
-    )
+    await db.put(RememberedLayout(fingerprint=fingerprint, columns=layout.model_dump()))
 
 
 async def recall(db: Queries, source: Source, tournament_id: UUID) -> list[Table]:

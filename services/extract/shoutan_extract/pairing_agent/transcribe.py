@@ -15,7 +15,7 @@ from shoutan_extract.pairing_agent.games import Games, find_faults, unused_rows
 from shoutan_extract.pairing_agent.source import Source
 from shoutan_extract.sheets.drafts import Draft
 from shoutan_extract.sheets.tables import Table
-from shoutan_extract.sheets.titles import Title, is_note, read_name, read_title
+from shoutan_extract.sheets.titles import Title, is_note, read_names, read_title
 from shoutan_extract.sheets.values import Unclear
 
 ROWS_AT_ONCE = 1_500
@@ -82,9 +82,8 @@ async def _read_page(run: Run, source: Source, rows: list[int]) -> Games:
         Tool("read_excel_rows", ReadRows, read),
         Tool("submit", Games, submit),
     ]
-    await run.converse(
-        _ask(f"Read rows {rows[0]} to {rows[-1]}, and submit the games that begin in them."), tools
-    )
+    task = f"Read rows {rows[0]} to {rows[-1]}, and submit the games that begin in them."
+    await run.converse(_ask(task), tools)
     # A model that cannot use tools is handed the page.
     return accepted[-1] if accepted else await _submit(run, source, rows)
 
@@ -106,7 +105,7 @@ def _table(pages: list[Games], source: Source, colours_known: bool) -> Table:
         raise Unclear("其中有不止一个组或一轮，请分开上传")
     title = Title(min(groups, default=None), min(rounds, default=None))
 
-    draft = Draft("pairings", title.otherwise(read_name(name)).otherwise(read_name(source.filename)), name)
+    draft = Draft("pairings", title.otherwise(read_names(name, source.filename)), name)
     draft.colours_known, draft.items = colours_known, games
     draft.warnings.append(f"“{name}”没有固定的列，由模型逐行抄录。姓名和数字已与原文核对，胜负请再看一遍。")
     for row in sorted(row for page in pages for row in unused_rows(page, source)):

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from shoutan_common.errors import InvalidInput
-from shoutan_common.text import decode_text
 from shoutan_extract.sheets.formats import Grid
 from shoutan_extract.sheets.grids import NoText, load_grids
 from shoutan_extract.sheets.reader import read_grid
 from shoutan_extract.sheets.tables import Table
 from shoutan_extract.sheets.values import Unclear
 
-__all__ = ["Grid", "NoTable", "NoText", "decode_text", "load_grids", "read_file", "read_grids"]
+__all__ = ["Grid", "NoTable", "NoText", "gather", "load_grids", "read_each", "read_file", "read_grids"]
 
 
 class NoTable(InvalidInput):

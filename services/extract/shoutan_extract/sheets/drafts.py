@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from shoutan_extract.sheets.layouts import Kind
+from shoutan_extract.sheets.layouts.layout import Kind
 from shoutan_extract.sheets.lines import at_row
-from shoutan_extract.sheets.players import settle
+from shoutan_extract.sheets.players import complete_crosstable
 from shoutan_extract.sheets.tables import Crosstable, EntryList, Pairings, Standings, Table, number_key
 from shoutan_extract.sheets.titles import Title
 
@@ -45,9 +45,8 @@ class Draft:
             games.sort(key=lambda game: (game.board is None, game.board))
         seats = [(seat, game.row) for game in games for seat in (game.black, game.white) if seat]
         numbered = any(seat.number != seat.name for seat, _ in seats)
-        self._warn_of_repeats(
-            "编号" if numbered else "姓名", ((number_key(s.number), row) for s, row in seats)
-        )
+        numbers = ((number_key(seat.number), row) for seat, row in seats)
+        self._warn_of_repeats("编号" if numbered else "姓名", numbers)
         self._warn_of_repeats("台号", ((game.board, game.row) for game in games if game.board))
         if not numbered:
             self.warnings.append(f"“{self.sheet}”没有编号，只能按姓名认人。")
@@ -62,7 +61,7 @@ class Draft:
             return EntryList(group=group, rows=rows)
         if self.kind == "standings":
             return Standings(group=group, round=round_number, rows=rows)
-        settle(rows)
+        complete_crosstable(rows)
         last = max((meeting.round for row in rows for meeting in row.rounds), default=None)
         return Crosstable(group=group, round=last, rows=rows)
 

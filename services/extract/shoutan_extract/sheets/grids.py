@@ -24,7 +24,7 @@ def load_grids(content: bytes, filename: str) -> list[Grid]:
     grids: list[Grid] = []
     rows = cells = 0
     try:
-        limits.check(-(-len(content) // limits.MEGABYTE), limits.BYTES // limits.MEGABYTE, "MB")
+        limits.check_bytes(len(content), limits.BYTES)
         for grid in _open(content, filename):
             width = max(map(_used_width, grid.rows), default=0)
             rows, cells = rows + len(grid.rows), cells + len(grid.rows) * width

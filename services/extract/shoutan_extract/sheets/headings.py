@@ -40,6 +40,10 @@ SIDES: dict[Colour | None, str] = {
 }
 
 _FIELDS = {spelling: field for field, spellings in SPELLINGS.items() for spelling in spellings.split()}
+_SIDE_PATTERNS = {
+    colour: re.compile(rf"(?:{side})[-_/]?(?P<after>.*)|(?P<before>.+?)[-_(](?:{side})\)?")
+    for colour, side in SIDES.items()
+}
 _QUALIFIER = re.compile(
     r"^(?:选手|棋手|运动员|学员|学生|参赛|所属|所在|现有?|当前|本轮|比赛|对局)|(?:名称|[12ab甲乙])$"
 )
@@ -77,9 +81,3 @@ def read_heading(cell: str) -> Heading | None:
 
 def _field(text: str) -> str | None:
     return _FIELDS.get(text) or _FIELDS.get(_QUALIFIER.sub("", text)) or _FIELDS.get(text.rstrip("12ab甲乙"))
-
-
-_SIDE_PATTERNS = {
-    colour: re.compile(rf"(?:{side})[-_/]?(?P<after>.*)|(?P<before>.+?)[-_(](?:{side})\)?")
-    for colour, side in SIDES.items()
-}

@@ -19,6 +19,11 @@ def check(amount: int, limit: int, unit: str) -> None:
         raise TooLarge(f"最多 {limit} {unit}")
 
 
+def check_bytes(amount: int, limit: int, remark: str = "") -> None:
+    if amount > limit:
+        raise TooLarge(f"最多 {limit // MEGABYTE} MB{remark}")
+
+
 def check_size(rows: int, columns: int) -> None:
     check(rows, ROWS, "行")
     check(columns, COLUMNS, "列")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shoutan_extract.sheets import values
-from shoutan_extract.sheets.layouts import Columns
+from shoutan_extract.sheets.layouts.layout import Columns
 from shoutan_extract.sheets.values import Unclear
 
 READERS: dict[str, Callable[[str], Any]] = {

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shoutan_extract.sheets.layouts import Columns, Layout
+from shoutan_extract.sheets.layouts.layout import Columns, Layout
 from shoutan_extract.sheets.lines import Line
 from shoutan_extract.sheets.results import points_for_win, read_result
 from shoutan_extract.sheets.tables import Game, Seat

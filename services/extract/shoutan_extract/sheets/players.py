@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from shoutan_extract.sheets.headings import Colour, read_heading
-from shoutan_extract.sheets.layouts import Columns, Layout
+from shoutan_extract.sheets.layouts.layout import Columns, Layout
 from shoutan_extract.sheets.lines import Line
 from shoutan_extract.sheets.tables import CrosstableRow, Entrant, Meeting, Standing, number_key
 from shoutan_extract.sheets.values import Unclear, is_bye, read_number, word
@@ -55,7 +55,7 @@ def _meeting(line: Line, number: int, columns: Columns) -> Meeting | None:
     return Meeting(round=number, opponent=opponent, colour=colour, points=points)
 
 
-def settle(rows: list[CrosstableRow]) -> None:
+def complete_crosstable(rows: list[CrosstableRow]) -> None:
     """Fill in what only the whole crosstable shows."""
     numbers = {number_key(row.number): row.number for row in rows}
     meetings = [meeting for row in rows for meeting in row.rounds if meeting.opponent]

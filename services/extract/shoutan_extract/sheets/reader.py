@@ -6,12 +6,13 @@ from itertools import islice
 from shoutan_extract.sheets.drafts import Draft
 from shoutan_extract.sheets.formats import Grid, Rows
 from shoutan_extract.sheets.headers import Header, find_headers
-from shoutan_extract.sheets.layouts import Kind, Layout, read_layouts
+from shoutan_extract.sheets.layouts import read_layouts
+from shoutan_extract.sheets.layouts.layout import Kind, Layout
 from shoutan_extract.sheets.lines import Line, at_row
 from shoutan_extract.sheets.rows import read_line
 from shoutan_extract.sheets.spacing import spread
 from shoutan_extract.sheets.tables import Table
-from shoutan_extract.sheets.titles import Title, is_note, read_name, read_title
+from shoutan_extract.sheets.titles import Title, is_note, read_names, read_title
 from shoutan_extract.sheets.values import Unclear, is_number, numeral, simplified, tidy
 
 SAMPLE_ROWS = 40
@@ -31,8 +32,7 @@ def read_grid(
     rows = rectangle(grid)
     if not (headers := list(find_headers(rows)) if headers is None else headers):
         raise Unclear("没有写着“姓名”或“黑方、白方”的表头" if any(map(any, rows)) else "是空的")
-    reader = _Reader(grid.name, rows, read_name(grid.name).otherwise(read_name(filename)))
-    reader.colours_are_guessed = not colours_known
+    reader = _Reader(grid.name, rows, read_names(grid.name, filename), colours_known)
     reader.read_preamble(headers[0].rows.start)
     for header, end in zip(headers, [*(each.rows.start for each in headers[1:]), len(rows)], strict=True):
         reader.read_section(header, range(header.rows.stop, end))
@@ -40,11 +40,11 @@ def read_grid(
 
 
 class _Reader:
-    def __init__(self, sheet: str, rows: Rows, named: Title) -> None:
+    def __init__(self, sheet: str, rows: Rows, named: Title, colours_known: bool) -> None:
         self.sheet, self.rows, self.named = sheet, rows, named
         self.title = Title()
         self.notes: Rows = []  # Those since the last row of data.
-        self.colours_are_guessed = False
+        self.colours_known = colours_known
         self.drafts: dict[tuple[Kind, Title], Draft] = {}
         self.faults: list[str] = []
 
@@ -81,7 +81,7 @@ class _Reader:
 
     def finish(self) -> list[Table]:
         for draft in self.drafts.values():
-            draft.colours_known &= not self.colours_are_guessed
+            draft.colours_known &= self.colours_known
         # Where most rows fail, the columns do not mean what they seem to.
         good = [draft for draft in self.drafts.values() if len(draft.items) >= max(len(draft.unread_rows), 1)]
         bad = [draft for draft in self.drafts.values() if len(draft.items) < len(draft.unread_rows)]
@@ -95,7 +95,7 @@ class _Reader:
         if any(row):
             self.notes = [*self.notes[-9:], row]
             self.title = read_title(row).otherwise(self.title)
-            self.colours_are_guessed |= any("猜先" in cell for cell in row)
+            self.colours_known &= not any("猜先" in cell for cell in row)
 
     def _titles(self, layouts: list[Layout]) -> list[Title]:
         """Blocks that stand side by side may each have a title of their own."""

@@ -1,7 +1,7 @@
 """Each row of data ends up in a table, or in a warning that says why not."""
 
 from shoutan_extract.sheets.drafts import Draft
-from shoutan_extract.sheets.layouts import Layout
+from shoutan_extract.sheets.layouts.layout import Layout
 from shoutan_extract.sheets.lines import Line
 from shoutan_extract.sheets.pairings import read_game, written_result
 from shoutan_extract.sheets.players import read_player

@@ -55,10 +55,10 @@ def _flatten(upper: list[str], lower: list[str]) -> list[str]:
     if not labels or len(lower) % len(labels):
         return upper
     below, share = iter(lower), len(lower) // len(labels)
-    parts = (
-        [label + each for each in islice(below, share)] if label in labels else [label] for label in upper
-    )
-    return [heading for part in parts for heading in part]
+    headings = []
+    for label in upper:
+        headings += [label + each for each in islice(below, share)] if label in labels else [label]
+    return headings
 
 
 def _with_middle(header: list[str]) -> list[str]:
@@ -112,7 +112,7 @@ def _can_hold(field: str, text: str) -> bool:
             return bool(_GRADE.fullmatch(word(text)))
         case "name" | "side" | "team":
             is_other = (
-                is_number(text) or is_result(text) or text in ("男", "女") or _GRADE.fullmatch(word(text))
+                is_number(text) or is_result(text) or _can_hold("sex", text) or _can_hold("grade", text)
             )
             return not is_other and (field != "team" or not is_bye(text))
     return True

@@ -53,6 +53,10 @@ def read_title(cells: Iterable[str]) -> Title:
     return Title() if _REMARK.match(text) else Title(_group(text), _round(text))
 
 
+def read_names(sheet: str, filename: str) -> Title:
+    return read_name(sheet).otherwise(read_name(filename))
+
+
 def read_name(name: str) -> Title:
     """A sheet or a file may be called just 1段."""
     stem = simplified(re.sub(r"\.[A-Za-z]\w{1,4}$", "", tidy(name)))

@@ -9,3 +9,9 @@ def site(monkeypatch):
     with Site().running() as running:
         running.allow(monkeypatch)
         yield running
+
+
+@pytest.fixture
+async def admin_with_no_model(system):
+    await system.start("gateway", "extract")
+    return await system.admin()

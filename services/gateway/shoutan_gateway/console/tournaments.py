@@ -106,10 +106,8 @@ async def draft(page: PageDep, tournament: OwnTournament) -> Response:
 @router.get("/rulebook", dependencies=[admin_only])
 async def rulebook(page: PageDep, tournament: OwnTournament) -> Response:
     db = page.runtime.db
-    found, drafted = (
-        await if_any(view_rulebook(db, tournament.id)),
-        await if_any(view_draft(db, tournament.id)),
-    )
+    found = await if_any(view_rulebook(db, tournament.id))
+    drafted = await if_any(view_draft(db, tournament.id))
     return page.show("rulebook", tournament=tournament, rulebook=found, draft=drafted)
 
 

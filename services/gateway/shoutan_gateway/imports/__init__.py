@@ -1,0 +1,1 @@
+"""Uploads, the organiser's decisions on them, and corrections by hand."""

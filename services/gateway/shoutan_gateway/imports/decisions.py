@@ -64,9 +64,8 @@ async def undo(runtime: Runtime, import_id: UUID) -> Import:
         await _take(tx, import_id, ["done"], "只有已经生效的导入可以撤销。")
         await tx.execute(update(Import).where(col(Import.id) == import_id).values(undone_at=now()))
         await tx.execute(delete(Promotion).where(col(Promotion.import_id) == import_id))
-        for (group_id,) in await tx.rows(
-            select(SourceRow.group_id).where(SourceRow.import_id == import_id).distinct()
-        ):
+        touched = select(SourceRow.group_id).where(SourceRow.import_id == import_id).distinct()
+        for (group_id,) in await tx.rows(touched):
             await tx.execute(_DROP_IF_EMPTY, {"id": group_id})
             await rebuild_group(runtime, tx, group_id)
         return await imports.get(tx, import_id)

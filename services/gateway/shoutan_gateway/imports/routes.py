@@ -1,3 +1,5 @@
+"""Routes for a tournament's admin and referees."""
+
 from typing import Annotated
 from uuid import UUID
 
@@ -9,13 +11,7 @@ from shoutan_common.tables.imports import Import
 from shoutan_gateway.auth.guards import StaffDep, tournament_staff
 from shoutan_gateway.dependencies import Db, RuntimeDep
 from shoutan_gateway.imports import corrections, decisions, uploads
-from shoutan_gateway.imports.schemas import (
-    Acceptance,
-    ImportState,
-    NewName,
-    NewResult,
-    UploadForm,
-)
+from shoutan_gateway.imports.schemas import Acceptance, ImportState, NewName, NewResult, UploadForm
 from shoutan_gateway.schemas import Created
 
 router = APIRouter(prefix="/api/admin", tags=["imports"])
@@ -37,8 +33,7 @@ async def upload(
     runtime: RuntimeDep, staff: StaffDep, form: Annotated[UploadForm, Form(media_type="multipart/form-data")]
 ) -> Created:
     staff.require(form.tournament_id)
-    content, filename = await form.file.read(), form.file.filename or ""
-    return Created(id=await uploads.start_import(runtime, form.tournament_id, filename, content, form))
+    return Created(id=await uploads.start_import(runtime, form))
 
 
 @router.get("/imports/{import_id}")
@@ -83,9 +78,8 @@ async def history(
     offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
 ) -> list[ImportState]:
     """Newest first, corrections included."""
-    return [
-        ImportState.model_validate(row) for row in await uploads.history(db, tournament_id, limit, offset)
-    ]
+    rows = await uploads.history(db, tournament_id, limit, offset)
+    return [ImportState.model_validate(row) for row in rows]
 
 
 @router.get("/tournaments/{tournament_id}/warnings", dependencies=[tournament_staff])

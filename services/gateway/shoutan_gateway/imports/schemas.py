@@ -1,3 +1,5 @@
+"""What the import routes take and give."""
+
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID

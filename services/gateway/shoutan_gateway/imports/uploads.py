@@ -4,31 +4,32 @@ import asyncio
 from urllib.parse import quote
 from uuid import UUID
 
-from fastapi import Response
+from fastapi import Response, UploadFile
 from sqlmodel import col, select
 
 from shoutan_common import imports
 from shoutan_common.db import Queries
-from shoutan_common.errors import NotFound, TooLarge
-from shoutan_common.messages.imports import MAX_UPLOAD_BYTES, ImportFile, ImportOptions
+from shoutan_common.errors import NotFound
+from shoutan_common.messages.documents import Attachment
+from shoutan_common.messages.imports import ImportFile, check_upload_size
 from shoutan_common.pictures import picture_type, without_metadata
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import
+from shoutan_gateway.imports.schemas import UploadForm
 from shoutan_gateway.tournaments.lookup import get_tournament
 
 
-async def start_import(
-    runtime: Runtime, tournament_id: UUID, filename: str, content: bytes, options: ImportOptions
-) -> UUID:
-    await get_tournament(runtime.db, tournament_id, drafts_too=True)
-    if len(content) > MAX_UPLOAD_BYTES:
-        raise TooLarge("文件太大了，最多 10 MB。")
-    job = ImportFile(
-        tournament_id=tournament_id,
-        filename=filename.replace("\0", "")[-255:],
-        **options.model_dump(include=set(ImportOptions.model_fields)),
-    )
-    await runtime.bus.store_upload(job.id, await asyncio.to_thread(without_metadata, content))
+async def store_file(runtime: Runtime, file: UploadFile) -> Attachment:
+    stored = Attachment(filename=(file.filename or "").replace("\0", "")[-255:])
+    check_upload_size(stored.filename, file.size or 0)
+    await runtime.bus.store_upload(stored.id, await asyncio.to_thread(without_metadata, await file.read()))
+    return stored
+
+
+async def start_import(runtime: Runtime, form: UploadForm) -> UUID:
+    await get_tournament(runtime.db, form.tournament_id, drafts_too=True)
+    stored = await store_file(runtime, form.file)
+    job = ImportFile(id=stored.id, filename=stored.filename, **form.model_dump(exclude={"file"}))
     async with runtime.db.transaction() as tx:
         await tx.add(imports.row_for(job))
         await runtime.send(tx, job)
@@ -37,10 +38,10 @@ async def start_import(
 
 async def history(db: Queries, tournament_id: UUID, limit: int, offset: int) -> list[Import]:
     await get_tournament(db, tournament_id, drafts_too=True)
-    newest = (
-        select(Import).where(Import.tournament_id == tournament_id).order_by(col(Import.created_at).desc())
-    )
-    return [Import(**row._mapping) for row in await db.rows(newest.limit(limit).offset(offset))]
+    newest = select(Import).order_by(col(Import.created_at).desc()).limit(limit).offset(offset)
+    return [
+        Import(**row._mapping) for row in await db.rows(newest.where(Import.tournament_id == tournament_id))
+    ]
 
 
 async def source_file(runtime: Runtime, row: Import) -> Response:

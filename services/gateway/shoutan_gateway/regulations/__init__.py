@@ -1,0 +1,1 @@
+"""Tournaments drafted from their regulations, and rulebooks with their digests."""

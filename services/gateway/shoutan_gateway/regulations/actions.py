@@ -1,6 +1,5 @@
 """What an organiser does with regulations."""
 
-import asyncio
 import re
 from typing import Annotated, Self
 from uuid import UUID
@@ -10,19 +9,14 @@ from pydantic import BaseModel, Field, model_validator
 
 from shoutan_common.errors import InvalidInput, TooLarge
 from shoutan_common.messages import Text
-from shoutan_common.messages.documents import (
-    MAX_DOCUMENT_FILES,
-    MAX_RULEBOOK_CHARACTERS,
-    Attachment,
-    ImportTournament,
-)
-from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
-from shoutan_common.pictures import without_metadata
+from shoutan_common.messages.documents import MAX_DOCUMENT_FILES, MAX_RULEBOOK_CHARACTERS, ImportTournament
+from shoutan_common.messages.imports import check_upload_size
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import
+from shoutan_gateway.imports.uploads import store_file
 from shoutan_gateway.regulations.views import get_draft
 from shoutan_tournament.changes import begin_change
-from shoutan_tournament.drafts import Finding, apply
+from shoutan_tournament.drafts import Finding, Place, apply
 from shoutan_tournament.rules.spelling import group_key
 
 RulebookText = Annotated[Text, Field(min_length=1, max_length=MAX_RULEBOOK_CHARACTERS)]
@@ -44,6 +38,10 @@ class Choice(BaseModel):
     group: Text | None = Field(default=None, max_length=50)
     field: Text = Field(max_length=50)
 
+    @property
+    def place(self) -> Place:
+        return self.group and group_key(self.group), self.field
+
 
 async def import_pasted(runtime: Runtime, pasted: Pasted) -> UUID:
     """A link may come in either box, or inside the sentence that an app's 分享 wraps it in."""
@@ -58,13 +56,9 @@ async def import_pasted(runtime: Runtime, pasted: Pasted) -> UUID:
 async def import_files(runtime: Runtime, files: list[UploadFile]) -> UUID:
     if len(files) > MAX_DOCUMENT_FILES:
         raise TooLarge(f"一次最多 {MAX_DOCUMENT_FILES} 个文件。")
-    if any((file.size or 0) > MAX_UPLOAD_BYTES for file in files):
-        raise TooLarge("文件太大了，每个最多 10 MB。")
-    attachments = [Attachment(filename=(file.filename or "").replace("\0", "")[-255:]) for file in files]
-    for attachment, file in zip(attachments, files, strict=True):
-        await runtime.bus.store_upload(
-            attachment.id, await asyncio.to_thread(without_metadata, await file.read())
-        )
+    for file in files:  # Before any is stored.
+        check_upload_size(file.filename or "", file.size or 0)
+    attachments = [await store_file(runtime, file) for file in files]
     return await _start(runtime, ImportTournament(files=attachments), attachments[0].filename)
 
 
@@ -81,9 +75,7 @@ async def adopt(runtime: Runtime, tournament_id: UUID, choices: list[Choice] | N
         await begin_change(tx, tournament_id)
         findings = map(Finding.model_validate, (await get_draft(tx, tournament_id)).findings)
         read = {each.place: each for each in findings if each.value is not None}
-        places = [(each.group and group_key(each.group), each.field) for each in choices or []]
+        places = list(read) if choices is None else [choice.place for choice in choices]
         if not read.keys() >= set(places):
             raise InvalidInput("草稿里没有读到所选的内容。")
-        await apply(
-            runtime, tx, tournament_id, [read[place] for place in (read if choices is None else places)]
-        )
+        await apply(runtime, tx, tournament_id, [read[place] for place in places])

@@ -1,3 +1,5 @@
+"""Routes for the admin, and one that gives anyone a published rulebook."""
+
 from uuid import UUID
 
 from fastapi import APIRouter, UploadFile

@@ -130,7 +130,7 @@ class Simulation:
     def _points_of(self, rivals: Array) -> Array:
         lowest = self.points.min(axis=1, keepdims=True) * (self.field.event.scoring.bye_opponent == "lowest")
         theirs = self.points[self._runs, rivals.clip(0)]
-        return np.where(rivals >= 0, theirs, lowest * (rivals == BYE))
+        return np.asarray(np.where(rivals >= 0, theirs, lowest * (rivals == BYE)))
 
 
 def _win_chance(lead: Array) -> Array:

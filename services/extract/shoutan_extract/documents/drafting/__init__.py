@@ -68,16 +68,13 @@ def _drop_dates_out_of_order(findings: dict[Place, Finding]) -> None:
     """Of two dates in the wrong order, the start is trusted. Registration may close on the last day."""
     days = [finding for field in DATE_FIELDS if (finding := findings.get((None, field)))]
     for earlier, later in reversed(list(combinations(days, 2))):
-        if earlier.value and later.value and earlier.value > later.value:
-            if (earlier.field, later.field) == ("registration_deadline", "start_date") and days[
-                -1
-            ] is not later:
-                continue
-            wrong = later if earlier.field == "start_date" else earlier
-            wrong.warnings = [
-                f"{earlier.label}（{earlier.value}）晚于{later.label}（{later.value}），{wrong.label}已舍弃。"
-            ]
-            wrong.value = None
+        if not (earlier.value and later.value) or earlier.value <= later.value:
+            continue
+        if (earlier.field, later.field) == ("registration_deadline", "start_date") and later is not days[-1]:
+            continue
+        wrong = later if earlier.field == "start_date" else earlier
+        cause = f"{earlier.label}（{earlier.value}）晚于{later.label}（{later.value}）"
+        wrong.value, wrong.warnings = None, [f"{cause}，{wrong.label}已舍弃。"]
 
 
 def shown(value: Any) -> str:

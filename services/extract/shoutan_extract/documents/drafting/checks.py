@@ -10,12 +10,12 @@ from pydantic_core import to_jsonable_python
 
 from shoutan_extract.documents import dates
 from shoutan_extract.documents.drafting import support
+from shoutan_extract.documents.drafting.outline import PLACEHOLDER
 from shoutan_extract.documents.drafting.subjects import SHORTHAND, groups_in
 from shoutan_extract.documents.drafting.submission import Cited, GroupSubmission, Submission
 from shoutan_extract.documents.evidence import GAP, Evidence
 from shoutan_tournament.drafts import Finding
 
-PLACEHOLDER = re.compile("^(?:详?见|待定|暂定$|另行|另定|稍后|将?[在于]?(?:赛前|报名).*(?:通知|公布))")
 CATEGORY_SIGNS = {
     "段位赛": "段",
     "级位赛": "级",
@@ -52,12 +52,9 @@ class Checker:
             if cited := getattr(submitted, field):
                 finding = self._finding(Finding(field=field), cited, judge)
                 yield finding
-                if (
-                    field == "registration_deadline"
-                    and finding.quote
-                    and self._window(finding.quote).until_full
-                ):
-                    yield Finding(field="registration_until_full", value=True, quote=finding.quote)
+                deadline = finding.quote if field == "registration_deadline" else None
+                if deadline and self._window(deadline).until_full:
+                    yield Finding(field="registration_until_full", value=True, quote=deadline)
         for group in submitted.groups:
             yield from self._group(group)
 

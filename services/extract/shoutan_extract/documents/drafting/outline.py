@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from shoutan_extract.documents.drafting.checks import PLACEHOLDER
 from shoutan_extract.documents.evidence import GAP
 
 CHAPTER = r"[一二三四五六七八九十]{1,3}\s*[、.．]|第[一二三四五六七八九十]{1,3}条"
 ITEM = r"[（(][一二三四五六七八九十\d]{1,3}[）)]|\d{1,2}(?:、(?!\d)|[.．](?!\d+(?![\d—~升-]*[段级])))"
+PLACEHOLDER = re.compile("^(?:详?见|待定|暂定$|另行|另定|稍后|将?[在于]?(?:赛前|报名).*(?:通知|公布))")
 NUMBERED = re.compile(rf"\s*(?:({CHAPTER})|{ITEM})\s*")
 _BREAK = re.compile(
     rf"\n|(?<=[\s。；;])(?=(?:{CHAPTER})(?![一二三四五六七八九十段级])|[（(][一二三四五六七八九十]+[）)])"
@@ -17,17 +17,7 @@ _BREAK = re.compile(
 _SIGNATURE = re.compile(r"(?<=[\s。])\w{2,30}(?:协会|委会|棋院|中心|局)\s+[\d〇○二]\w{3}年\w+月\w+日(?!\S)")
 _NEXT_LABEL = re.compile(r"[\s。；;，,…]+(?:承办|协办|支持|指导|赞助|报到)(?:单位|方|地点|时间)?[：:\s…]")
 _LABEL = re.compile(r"[【\[]?((?:[\u4e00-\u9fff、] {0,4}){2,12}?)(?:[】\]][：:]?|\s*[：:;；\t]|$)\s*")
-_TOPICS = [
-    "主办|举办",
-    "时间|日期",
-    "地点|赛场|地址",
-    "组别|分组",
-    "办法|赛制|规则",
-    "报名",
-    "奖",
-    "资格",
-    "升段|升级|定级",
-]
+_TOPICS = "主办|举办 时间|日期 地点|赛场|地址 组别|分组 办法|赛制|规则 报名 奖 资格 升段|升级|定级"
 MAX_LINES_BELOW = 6
 WRAPPED_WIDTH = 0.8  # Of the longest line.
 
@@ -86,7 +76,7 @@ class Outline:
 
 def topics(text: str) -> int:
     """How many of the things that regulations speak of are named."""
-    return sum(bool(re.search(topic, text)) for topic in _TOPICS)
+    return sum(bool(re.search(topic, text)) for topic in _TOPICS.split())
 
 
 def _is_unlabelled(line: str) -> bool:

@@ -31,7 +31,7 @@ PAPERWORK = re.compile("证书|工本费|公示")
 
 
 @dataclass
-class Reading:
+class RuleSoFar:
     sentences: list[str] = field(default_factory=list)
     tiers: dict[int, list[dict[str, Any]]] = field(default_factory=dict)  # By how closely it was named.
     options: dict[str, Any] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Reading:
 def read_promotions(
     sentences: list[str], subjects: Subjects, rounds: dict[str, float]
 ) -> dict[str, dict[str, Any]]:
-    readings = {name: Reading() for name in subjects.names}
+    readings = {name: RuleSoFar() for name in subjects.names}
     everyone = dict.fromkeys(subjects.names, BY_DEFAULT)
     after_a_named_group = False
     for sentence in sentences:
@@ -96,7 +96,7 @@ def _clauses(sentence: str, subjects: Subjects) -> list[tuple[str, str | None]]:
     return clauses
 
 
-def _read(reading: Reading, clause: str, distance: int, award: str, rounds: float | None) -> None:
+def _read(reading: RuleSoFar, clause: str, distance: int, award: str, rounds: float | None) -> None:
     clause = clause.lstrip("、")
     rounding = [name for name, words in ROUNDINGS.items() if re.fullmatch(ROUNDING.format(words), clause)]
     if rounding:

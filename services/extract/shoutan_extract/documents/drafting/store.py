@@ -63,5 +63,6 @@ def _changed_lines(before: str, after: str) -> list[str]:
     old, new = (dict.fromkeys(text.replace("。", "。\n").splitlines()) for text in (before, after))
     changes = [f"删去“{line[:200]}”" for line in old if line and line not in new]
     changes += [f"新增“{line[:200]}”" for line in new if line and line not in old]
-    rest = len(changes) - MAX_CHANGED_LINES
-    return changes[:MAX_CHANGED_LINES] + [f"另有 {rest} 处"] * (rest > 0)
+    if len(changes) > MAX_CHANGED_LINES:
+        changes[MAX_CHANGED_LINES:] = [f"另有 {len(changes) - MAX_CHANGED_LINES} 处"]
+    return changes

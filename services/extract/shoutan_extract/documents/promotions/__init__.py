@@ -14,14 +14,15 @@ from shoutan_extract.documents.promotions.announcement import Announcement, chec
 from shoutan_extract.documents.promotions.entries import Listing, miscounts
 from shoutan_extract.documents.promotions.store import store_promotions
 from shoutan_extract.documents.promotions.table import read_table
-from shoutan_extract.documents.sources import Source
+from shoutan_extract.documents.sources import read_uploads
 from shoutan_extract.sheets import load_grids
 
 MAX_ENTRIES = 3_000
 
 
-async def import_promotions(runtime: Runtime, job: Job[ImportFile], source: Source, content: bytes) -> None:
+async def import_promotions(runtime: Runtime, job: Job[ImportFile], content: bytes) -> None:
     upload = job.message
+    source = await read_uploads(runtime.bus, {upload.import_id: upload.filename})
     listing = await asyncio.to_thread(read_as_table, source.text, content, upload.filename)
     listing = listing or await _read_announcement(runtime, job, source.text)
     names = [entry.name for entry in listing.entries]

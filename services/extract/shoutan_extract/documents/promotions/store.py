@@ -37,14 +37,12 @@ async def store_promotions(tx: Transaction, upload: ImportFile, entries: list[En
     await tx.execute(delete(Promotion).where(col(Promotion.id).in_([row.id for row in replaced])))
     await tx.execute(insert(Promotion), [row.model_dump() for row in rows])
 
+    unknown = [row.name for row in rows if not row.number and row.name not in ambiguous]
+    removed = sorted({row.name for row in replaced} - {row.name for row in rows})
     notes = {
         "有同名棋手，没有对应到具体的人": ambiguous,
-        "在对阵表里找不到，已照原样列出": [
-            row.name for row in rows if not row.number and row.name not in ambiguous
-        ],
-        "在先前的名单里而不在这一份里，已移除": sorted(
-            {row.name for row in replaced} - {row.name for row in rows}
-        ),
+        "在对阵表里找不到，已照原样列出": unknown,
+        "在先前的名单里而不在这一份里，已移除": removed,
     }
     return [f"这些姓名{what}：{'、'.join(dict.fromkeys(names))}。" for what, names in notes.items() if names]
 

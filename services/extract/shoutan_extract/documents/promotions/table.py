@@ -50,9 +50,8 @@ def _header(cells: list[str]) -> list[Block]:
     """Lists printed side by side repeat their columns."""
     blocks: list[Block] = [{}]
     for column, cell in enumerate(cells):
-        if meaning := next(
-            (meaning for meaning, words in COLUMNS.items() if re.fullmatch(words, cell)), None
-        ):
+        meanings = (meaning for meaning, words in COLUMNS.items() if re.fullmatch(words, cell))
+        if meaning := next(meanings, None):
             if meaning in blocks[-1] and meaning != "result":
                 blocks.append({})
             blocks[-1][meaning] = column
@@ -83,11 +82,8 @@ def _read_row(
     move = read_heading(written)
     before = _grade(values.get("from_grade", ""), labels.get("from_grade", "")) or move.from_grade
     after = _grade(written, labels.get("to_grade", "")) or move.to_grade or above.to_grade
-    after = (
-        after
-        or ("to_grade" not in labels and _grade(values.get("grade", ""), labels.get("grade", "")))
-        or None
-    )
+    if not after and "to_grade" not in labels:
+        after = _grade(values.get("grade", ""), labels.get("grade", ""))
     if not after:
         listing.doubts.append(f"第 {line + 1} 行读不出{name}晋升后的段级位。")
     elif after == before:

@@ -8,8 +8,9 @@ from zipfile import ZipFile
 
 from shoutan_common.errors import InvalidInput, ShoutanError, TooLarge
 from shoutan_common.pictures import is_picture
+from shoutan_common.text import decode_text
 from shoutan_extract.documents.sources.wechat import Article, read_article
-from shoutan_extract.sheets import NoText, decode_text, load_grids
+from shoutan_extract.sheets import NoText, load_grids
 
 MAX_PAGES = 40
 MAX_UNPACKED_BYTES = 50 * 1024 * 1024

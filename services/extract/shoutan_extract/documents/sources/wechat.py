@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime
 from html import unescape
 from urllib.parse import urljoin, urlsplit
 
@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from shoutan_common.errors import InvalidInput
 from shoutan_extract.documents.sources.fetching import PASTE_INSTEAD
+from shoutan_tournament.sentences.games import BEIJING
 
 HOST = "mp.weixin.qq.com"
-CHINA = timezone(timedelta(hours=8))
 BLOCKS = "p, section, div, br, li, tr, blockquote, h1, h2, h3, h4, h5, h6"
 MIN_PICTURE_WIDTH = 300  # Narrower ones are ornaments.
 NOTICES = {
@@ -51,7 +51,7 @@ def read_article(html: str, url: str) -> Article | None:
     return Article(
         text=f"{(title and title.attributes.get('content')) or ''}\n{text}",
         pictures=[urljoin(url, picture) for picture in dict.fromkeys(pictures)],
-        posted=datetime.fromtimestamp(int(stamp[1]), CHINA).date() if stamp else None,
+        posted=datetime.fromtimestamp(int(stamp[1]), BEIJING).date() if stamp else None,
         identity="wechat:" + "/".join(name[1] for name in names if name) if all(names) else None,
     )
 

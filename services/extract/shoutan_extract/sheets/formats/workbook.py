@@ -22,9 +22,7 @@ def read_zipped(content: bytes) -> Iterator[Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-            limits.check(
-                -(-unpacked // limits.MEGABYTE), limits.UNPACKED_BYTES // limits.MEGABYTE, "MB（解压后）"
-            )
+            limits.check_bytes(unpacked, limits.UNPACKED_BYTES, "（解压后）")
             if "content.xml" in archive.namelist():
                 from shoutan_extract.sheets.formats.markup import read_open_document
 
