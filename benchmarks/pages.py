@@ -47,10 +47,8 @@ async def time_open_pages(session, gateway, tournament, publish):
 
         cpu = cpu_seconds([gateway])
         await asyncio.sleep(IDLE_SECONDS)
-        yield (
-            "CPU while nothing changes, % of a core",
-            f"{(cpu_seconds([gateway]) - cpu) / IDLE_SECONDS:.1%}"[:-1],
-        )
+        share = (cpu_seconds([gateway]) - cpu) / IDLE_SECONDS
+        yield "CPU while nothing changes, % of a core", round(share * 100, 1)
 
         async def told_at(stream, seen):
             await next_version(stream, seen)

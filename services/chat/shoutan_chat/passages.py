@@ -42,9 +42,8 @@ class Passages:
         self._ranker = Ranker(self.texts)
 
     def best(self, question: str, limit: int) -> list[str]:
-        query = " ".join(
-            [question, *(words for asks, words in SYNONYMS.items() if re.search(asks, question))]
-        )
+        synonyms = [words for asks, words in SYNONYMS.items() if re.search(asks, question)]
+        query = " ".join([question, *synonyms])
         telling = telling_terms(query)
         ranked = (self.texts[position] for position in self._ranker.best(query, limit))
         return [text for text in ranked if any(term in fold(text) for term in telling)]

@@ -15,12 +15,20 @@ from shoutan_chat.reading.subject import Focus
 from shoutan_testing.assistant import RULEBOOK, import_demo, labelled_questions
 
 
+@pytest.fixture(scope="module")
+def loaded():
+    return {}
+
+
 @pytest.fixture
-async def demo(system, runtime):
-    await system.start("gateway", "extract")
-    library = Library(runtime)
-    await library.open()
-    return await library.dossier(UUID(await import_demo(await system.admin())))
+async def demo(system, runtime, loaded):
+    """Imported once, since a dossier is only read and outlives its database."""
+    if not loaded:
+        await system.start("gateway", "extract")
+        library = Library(runtime)
+        await library.open()
+        loaded["demo"] = await library.dossier(UUID(await import_demo(await system.admin())))
+    return loaded["demo"]
 
 
 def converse(dossier, *questions):

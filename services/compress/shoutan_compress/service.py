@@ -1,3 +1,5 @@
+"""The job that compress handles."""
+
 from shoutan_common.jobs import Worker
 from shoutan_common.messages.chat import CompressHistory
 from shoutan_common.service import Service

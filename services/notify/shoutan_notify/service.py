@@ -1,3 +1,5 @@
+"""The event that notify handles."""
+
 from shoutan_common.jobs import Worker
 from shoutan_common.messages.imports import RoundPublished
 from shoutan_common.runtime import Runtime

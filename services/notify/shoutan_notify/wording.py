@@ -1,3 +1,5 @@
+"""What a message says about a player, and the page that it opens."""
+
 from urllib.parse import quote, urlencode
 
 from shoutan_common.wechat.template import Facts
@@ -33,4 +35,5 @@ def _seat(game: Pairing | None) -> str:
         return "更正：未安排对局"
     if game.opponent is None:
         return "轮空"
-    return f"{f'第{game.board}台' if game.board else '台号未公布'} {COLOURS[game.colour]}"
+    board = f"第{game.board}台" if game.board else "台号未公布"
+    return f"{board} {COLOURS[game.colour]}"

@@ -1,3 +1,5 @@
+"""The jobs and calls that the tutor handles."""
+
 from shoutan_common.bus.calls import Responder
 from shoutan_common.jobs import Worker
 from shoutan_common.llm.agents import TUTOR
@@ -5,7 +7,7 @@ from shoutan_common.messages import tutor
 from shoutan_common.service import Service
 from shoutan_tutor.chat.turn import answer_learner, fail_turn
 from shoutan_tutor.courses.importing import import_course
-from shoutan_tutor.practice import attempts, diagnosis, examiner, path, plan, progress, serving
+from shoutan_tutor.practice import attempts, book, diagnosis, examiner, path, plan, progress, serving
 from shoutan_tutor.search import vectors
 
 ABOUT_A_WEEK = 2_000  # Of attempts, at the longest back-off.
@@ -31,7 +33,7 @@ service = Service(
         Responder(tutor.NextExercise, serving.next_exercise),
         Responder(tutor.SubmitAnswer, attempts.submit_answer),
         Responder(tutor.ShowAttempt, attempts.show_attempt),
-        Responder(tutor.ShowMistakes, attempts.show_mistakes),
+        Responder(tutor.ShowMistakes, book.show_mistakes),
         Responder(tutor.ShowProgress, progress.show_progress),
         Responder(tutor.SummariseErrors, diagnosis.summarise_errors),
         Responder(tutor.TargetPractice, path.target_practice),

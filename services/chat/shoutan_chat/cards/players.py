@@ -85,14 +85,13 @@ def player_card(player: PlayerView, asked: set[Topic]) -> PlayerCard:
         Topic.RANK: sentences.standing(player),
         Topic.PROMOTION: sentences.prospect(player),
     }
+    wanted = [sentence for topic, sentence in told.items() if topic in asked or not asked]
     return PlayerCard(
         **vars(_member(player)),
         results=list(map(Game.from_pairing, player.pairings)),
         outlook=told[Topic.PROMOTION],
         text="\n".join(filter(None, [pairing, *told.values()])),
-        brief="\n".join(
-            filter(None, [pairing, *(told[topic] for topic in told if topic in (asked or told))])
-        ),
+        brief="\n".join(filter(None, [pairing, *wanted])),
     )
 
 

@@ -18,6 +18,7 @@ _INTRODUCES = re.compile(
 )
 _CLAIMS = re.compile(rf"\W*就?是(?:{CHILD.pattern})(?!\w{{0,3}}[的对])")
 _SOMEBODY_ELSE = re.compile(r"(?:的同学|(?<!小)朋友|对手|别人|邻居|同事)[家的孩子儿女叫是]*$")
+_OF_SOMEBODY_ELSE = re.compile("的对手|的同学|,谁")
 _CORRECTS = re.compile(r"[说打写搞]错")
 
 
@@ -59,9 +60,7 @@ def introductions(mentions: Mentions, named: list[PlayerView]) -> list[tuple[Kin
     for name in mentions.names:
         before, players = mentions.bare[position : name.start], [p for p in named if p in name.players]
         word = _INTRODUCES.search(before) or _CLAIMS.match(mentions.bare, name.end)
-        is_other = _SOMEBODY_ELSE.search(before) or mentions.bare.startswith(
-            ("的对手", "的同学", ",谁"), name.end
-        )
+        is_other = _SOMEBODY_ELSE.search(before) or _OF_SOMEBODY_ELSE.match(mentions.bare, name.end)
         if word and not is_other:
             found.append((_kin(word[0]), players))
         elif found and before in ("和", "、") and re.search("两个|俩|三个", mentions.text[: name.start]):
@@ -85,8 +84,10 @@ def next_children(
         first = [Remembered.of(player) for player in named if player.name == named[0].name]
         others = mentions.names and _SOMEBODY_ELSE.search(mentions.bare[: mentions.names[0].start])
         return [] if others else first
-    chosen = [child for child in children for p in named if Remembered.of(p, child.kin) == child]
-    return [child for child in children if child in chosen or all(child.name != c.name for c in chosen)]
+    # Naming one of two namesakes lets go of the other.
+    chosen = [child for child in children for player in named if Remembered.of(player, child.kin) == child]
+    settled = {child.name for child in chosen}
+    return [child for child in children if child in chosen or child.name not in settled]
 
 
 def _kin(text: str) -> Kin:

@@ -25,6 +25,7 @@ _NUMBER = re.compile(
 _ROUND = re.compile(r"第(\d{1,3})[轮局盘场]|(?<![\d前共了赛])(\d{1,2})轮")
 _BOARD = re.compile(r"(\d{1,4})号?[台桌]")
 _OF_A_PERSON = re.compile(r"(?:现在|[下上这第]\w{0,2}[轮盘局])?(?:[对跟和]谁|几分|排?第几|在?[几哪]台|赢|输)")
+_HOPED_GRADE = re.compile(r"(?:[升定][上到为]?\d+[段级]|(?<=[能以要想够望])定段)(?!组)")  # It is no group.
 _GROUP = re.compile(r"(?:\d+[-升])?\d+[段级]组|(?<![a-z])[a-z]组|[甲乙丙丁]组")
 
 
@@ -59,14 +60,8 @@ class Mentions:
             return Topic.PROMOTION not in self.topics
         of_a_player = re.search(r"编号|号(?:\W|$|[呢的是叫选棋小同])", self.rest)
         too_high = any(int(number) > 31 for number in self.numbers)
-        return not (
-            of_a_player
-            or too_high
-            or self.groups
-            or self.teams
-            or self.rounds
-            or self.topics & PERSONAL_TOPICS
-        )
+        about_play = self.groups or self.teams or self.rounds or self.topics & PERSONAL_TOPICS
+        return not (of_a_player or too_high or about_play)
 
     @cached_property
     def opens_with_stranger(self) -> bool:
@@ -95,10 +90,7 @@ def read_mentions(question: str, roster: Roster) -> Mentions:
         rest = without(rest, name)
 
     plain = with_digits(rest)
-    # In 能升1段吗, the grade is not the group.
-    groups, ungrouped = _take(
-        re.sub(r"(?:[升定][上到为]?\d+[段级]|(?<=[能以要想够望])定段)(?!组)", blank, plain), roster.groups
-    )
+    groups, ungrouped = _take(_HOPED_GRADE.sub(blank, plain), roster.groups)
     return Mentions(
         text=text,
         rest=plain,

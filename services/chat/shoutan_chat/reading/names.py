@@ -12,10 +12,10 @@ BLANK = " "  # Stands for what has been understood, so that positions stay the s
 MAX_GUESSES = 12  # A long text has many unknown words, and guessing is the slow part.
 
 _RUN = re.compile(r"[\u3400-\u9fff]+|[a-z]{4,}")
-_SURNAME_AND_WORD = re.compile(r"(?<![^\W那问查下叫是和跟]).[胜想为本得同前][胜才]?")
 
 # 高兴 and 李成功 are made of everyday words. Only their place in the sentence shows them to be names.
 _BEFORE_A_NAME = r"(?<![^\W那问查下看叫是和跟])"
+_SURNAME_AND_WORD = re.compile(f"{_BEFORE_A_NAME}.[胜想为本得同前][胜才]?")
 _NEVER_A_NAME = r"(?!马上|周[末一二三四五六日天]|何时|于是|谢|白|[高连]几|连[赢输下])"
 _LIKE_A_NAME = rf"[{''.join(SURNAMES)}][^\W了吗啊吧的不]{{0,2}}?|成功|希望|小心|厉害|同学|爸爸|妈妈|爷爷|奶奶"
 _AFTER_A_NAME = (
@@ -118,9 +118,8 @@ def _homophone(run: re.Match[str], text: str, rest: str, roster: Roster) -> Name
                 continue
             players = roster.sounding_like(piece)
             if length == 2:  # Many everyday words sound like a short name, so ask for more.
-                whole = (
-                    start <= run.start() and run.end() <= start + 2 and BLANK not in rest[start : start + 2]
-                )
+                covers_run = start <= run.start() and run.end() <= start + 2
+                whole = covers_run and BLANK not in rest[start : start + 2]
                 players = [player for player in players if whole and set(piece) & set(player.name)]
             if players:
                 return Name(start, piece, players)

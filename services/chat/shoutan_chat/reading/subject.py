@@ -49,9 +49,8 @@ class Subject:
             return set()
         if not (mentions.groups or mentions.boards or mentions.rounds or topics):
             return {Topic.LEADERS} if Topic.RANK in self.topics and not mentions.about_regulations else set()
-        if Topic.PROMOTION not in topics and (
-            Topic.RANK in self.topics or not (self.topics or mentions.rounds)
-        ):
+        only_names_a_group = not (self.topics or mentions.rounds)
+        if Topic.PROMOTION not in topics and (Topic.RANK in self.topics or only_names_a_group):
             topics.add(Topic.LEADERS)
         if Topic.PAIRING in self.topics or (mentions.rounds and not topics):
             topics.add(Topic.PAIRING)

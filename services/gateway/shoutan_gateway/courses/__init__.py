@@ -1,0 +1,1 @@
+"""Importing courses, and reading their lessons."""

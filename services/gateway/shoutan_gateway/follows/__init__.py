@@ -1,0 +1,1 @@
+"""Following a player, to be told of each round by WeChat."""

@@ -1,3 +1,5 @@
+"""Whom a user follows, and how many messages they have accepted."""
+
 from uuid import UUID
 
 from pydantic import BaseModel, Field

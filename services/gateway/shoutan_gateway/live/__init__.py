@@ -1,0 +1,1 @@
+"""The stream that tells open pages when to fetch their facts again."""

@@ -74,6 +74,14 @@ class Changes:
             await self.check(tournament_id)
 
 
+def version_of(tournament: TournamentView, group_id: UUID | None) -> str:
+    """A group's version stays as it is when another group changes, so that its pages stay too."""
+    group = next((each for each in tournament.groups if each.id == group_id), None)
+    if group is None:
+        return str(tournament.revision)
+    return f"{group.revision}.{int(group.outlook is not None)}.{len(tournament.promotions)}"
+
+
 @once_per_runtime
 def changes_of(runtime: Runtime) -> Changes:
     return Changes(runtime.db)

@@ -9,8 +9,7 @@ from shoutan_common.errors import Unavailable
 from shoutan_common.runtime import Runtime
 from shoutan_gateway.auth.guards import public
 from shoutan_gateway.dependencies import RuntimeDep
-from shoutan_gateway.live.changes import changes_of
-from shoutan_gateway.live.versions import version_of
+from shoutan_gateway.live.changes import changes_of, version_of
 from shoutan_gateway.sse import HEADERS
 from shoutan_tournament.queries import load_tournament
 from shoutan_tournament.views import TournamentView

@@ -1,3 +1,5 @@
+"""A template as escaped HTML, with the headers that every page needs."""
+
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined

@@ -15,7 +15,7 @@ from shoutan_common.per_runtime import once_per_runtime
 from shoutan_common.runtime import Runtime
 from shoutan_gateway.auth.accounts import guests_allowed
 from shoutan_gateway.dependencies import RuntimeDep
-from shoutan_gateway.live.versions import version_of
+from shoutan_gateway.live.changes import version_of
 from shoutan_gateway.pages.rendering import HEADERS, render
 from shoutan_gateway.parents import wording
 from shoutan_tournament import sentences

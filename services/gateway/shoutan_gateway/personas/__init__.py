@@ -1,0 +1,1 @@
+"""The assistant's voice, with its history."""

@@ -1,0 +1,1 @@
+"""Exercises, grades, mastery and plans. Each route is one call to the tutor."""

@@ -1,0 +1,1 @@
+"""The console's login, and referees."""

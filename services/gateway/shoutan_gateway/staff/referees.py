@@ -1,3 +1,5 @@
+"""Tokens that let somebody help with one tournament for a while."""
+
 from datetime import datetime, timedelta
 from uuid import UUID
 

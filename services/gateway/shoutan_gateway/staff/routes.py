@@ -1,5 +1,3 @@
-"""The console's login, and referees."""
-
 from uuid import UUID
 
 from fastapi import APIRouter, Request, Response

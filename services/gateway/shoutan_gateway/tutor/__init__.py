@@ -1,0 +1,1 @@
+"""Questions to the tutor, typed or photographed."""

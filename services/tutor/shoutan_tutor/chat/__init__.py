@@ -1,0 +1,1 @@
+"""Answers a learner's questions, typed or photographed."""

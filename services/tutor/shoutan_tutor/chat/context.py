@@ -39,6 +39,10 @@ class Turn:
     def account(self) -> Account:
         return Account(user_id=self.user_id, turn_id=self.id)
 
+    @property
+    def window_key(self) -> str:
+        return f"tutor:window:{self.session_id}"
+
 
 async def load_turn(runtime: Runtime, turn_id: UUID) -> Turn:
     if row := await runtime.db.row(_TURN, {"id": turn_id}):
@@ -59,18 +63,15 @@ async def profile_for(runtime: Runtime, turn: Turn, passages: list[Reference]) -
 
 async def recall(runtime: Runtime, turn: Turn) -> list[ChatMessage]:
     with suppress(RedisError):  # An answer without the talk so far is better than none.
-        return [
-            orjson.loads(each)
-            for each in await runtime.redis.lrange(f"tutor:window:{turn.session_id}", 0, -1)
-        ]
+        return [orjson.loads(each) for each in await runtime.redis.lrange(turn.window_key, 0, -1)]
     return []
 
 
-async def remember(runtime: Runtime, turn: Turn, question: str, answer: str) -> None:
-    key, said = f"tutor:window:{turn.session_id}", {"user": question, "assistant": answer}
+async def remember(runtime: Runtime, turn: Turn, answer: str) -> None:
+    said = [{"role": "user", "content": turn.question}, {"role": "assistant", "content": answer}]
     with suppress(RedisError):
         async with runtime.redis.pipeline() as pipe:
-            pipe.rpush(key, *(orjson.dumps({"role": role, "content": words}) for role, words in said.items()))
-            pipe.ltrim(key, -WINDOW_MESSAGES, -1)
-            pipe.expire(key, WINDOW_SECONDS)
+            pipe.rpush(turn.window_key, *map(orjson.dumps, said))
+            pipe.ltrim(turn.window_key, -WINDOW_MESSAGES, -1)
+            pipe.expire(turn.window_key, WINDOW_SECONDS)
             await pipe.execute()

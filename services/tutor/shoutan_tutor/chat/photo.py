@@ -20,6 +20,7 @@ from shoutan_tutor.chat.prompt import build_prompt, unaided
 from shoutan_tutor.names import Names
 
 UNSTRUCTURED_CONFIDENCE = 0.3
+NO_TEXT = "没有认出照片里的文字，请拍清楚些再试。"
 
 
 class Solution(BaseModel):
@@ -48,22 +49,26 @@ async def solve_photo(
     seen = await _recognise(runtime, turn, photo)
     question = f"{turn.question}\n{seen}".strip()
     if not question:
-        return PhotoAnswer(
-            recognised_text="", answer="没有认出照片里的文字，请拍清楚些再试。", confidence=0
-        ), None
+        return PhotoAnswer(recognised_text="", answer=NO_TEXT, confidence=0), None
     if paid and (run := runtime.models.start(TUTOR, turn.account)):
         with suppress(ModelError):
             return await _solve(runtime, turn, run, question, seen), run
+    lacks_coins = not paid and bool(endpoints_for(runtime.settings, TUTOR.role))
+    return await _from_lessons(runtime, turn, question, seen, lacks_coins), None
+
+
+async def _from_lessons(
+    runtime: Runtime, turn: Turn, question: str, seen: str, lacks_coins: bool
+) -> PhotoAnswer:
     passages = await passages_for(runtime, turn, question)
     points = Names(await profile_for(runtime, turn, passages)).mentioned_in(question)
-    answer = PhotoAnswer(
+    return PhotoAnswer(
         recognised_text=seen,
-        answer=unaided(passages, lacks_coins=not paid and bool(endpoints_for(runtime.settings, TUTOR.role))),
+        answer=unaided(passages, lacks_coins),
         knowledge_points=points,
         confidence=0,
         references=passages,
     )
-    return answer, None
 
 
 async def _recognise(runtime: Runtime, turn: Turn, photo: bytes) -> str:
@@ -77,19 +82,15 @@ async def _recognise(runtime: Runtime, turn: Turn, photo: bytes) -> str:
 
 
 async def _solve(runtime: Runtime, turn: Turn, run: Run, content: object, seen: str) -> PhotoAnswer:
-    passages = (
-        await passages_for(runtime, turn, f"{turn.question}\n{seen}".strip()) if turn.question or seen else []
-    )
+    words = f"{turn.question}\n{seen}".strip()
+    passages = await passages_for(runtime, turn, words) if words else []
     profile = await profile_for(runtime, turn, passages)
     said = await run.submit_or_say(build_prompt(profile, passages, [], content), Solution)
     if isinstance(said, str):
         said = Solution(answer=said.replace("\0", "").strip() or "…", confidence=UNSTRUCTURED_CONFIDENCE)
+    shown = [said.recognised_text, said.answer, *said.steps, *said.knowledge_points]
     try:
-        await check_output(
-            runtime,
-            turn.user_id,
-            "\n".join([said.recognised_text, said.answer, *said.steps, *said.knowledge_points]),
-        )
+        await check_output(runtime, turn.user_id, "\n".join(shown))
     except RiskyOutput as error:
         return PhotoAnswer(recognised_text="", answer=str(error), confidence=0)
     if not passages and said.recognised_text:

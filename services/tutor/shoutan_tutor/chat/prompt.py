@@ -35,11 +35,9 @@ def build_prompt(
 
 
 def unaided(passages: Sequence[Reference], lacks_coins: bool) -> str:
-    return f"{NO_COINS}\n\n" * lacks_coins + quoted(passages)
+    return f"{NO_COINS}\n\n{quoted(passages)}" if lacks_coins else quoted(passages)
 
 
 def quoted(passages: Sequence[Reference]) -> str:
-    return (
-        "\n\n".join(f"[{n}] {each.title}\n\n{each.text}" for n, each in enumerate(passages, 1))
-        or NOTHING_FOUND
-    )
+    numbered = (f"[{number}] {each.title}\n\n{each.text}" for number, each in enumerate(passages, 1))
+    return "\n\n".join(numbered) or NOTHING_FOUND

@@ -27,7 +27,7 @@ async def answer_learner(runtime: Runtime, job: Job[AnswerLearner]) -> None:
         await answer.say(solution.answer)
     else:
         run = await _explain(runtime, turn, answer, job.message.paid)
-        await remember(runtime, turn, turn.question, answer.text)
+        await remember(runtime, turn, answer.text)
 
     costs = run.costs if run else []
     async with job.finish() as tx:
@@ -80,6 +80,7 @@ async def _explain(runtime: Runtime, turn: Turn, answer: AnswerWriter, paid: boo
         await answer.replace(str(error))
     except ModelError as error:
         spoke = bool(answer.text)
-        await answer.say("\n\n" * spoke + f"{error}\n\n{quoted(passages)}")
+        apology = f"{error}\n\n{quoted(passages)}"
+        await answer.say(f"\n\n{apology}" if spoke else apology)
         return run if spoke else None
     return run

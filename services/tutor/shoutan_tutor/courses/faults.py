@@ -46,7 +46,7 @@ class Faults:
 
     def raise_any(self) -> None:
         if self._found:
-            lines = self._found[:MAX_SHOWN] + ["……"] * (len(self._found) > MAX_SHOWN)
+            lines = self._found if len(self._found) <= MAX_SHOWN else [*self._found[:MAX_SHOWN], "……"]
             raise InvalidInput("\n".join([f"课程没有导入，有 {len(self._found)} 处要改：", *lines]))
 
 

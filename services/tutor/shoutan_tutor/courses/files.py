@@ -1,5 +1,6 @@
 """A course's zip as files, and a file as text or as YAML."""
 
+import hashlib
 import io
 import re
 import unicodedata
@@ -8,6 +9,7 @@ import zlib
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
+from uuid import UUID
 
 import yaml
 
@@ -41,6 +43,10 @@ def unpack(archive: bytes) -> dict[str, bytes]:
             }
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise InvalidInput("打不开这个文件：请上传完整、没有密码的 zip 压缩包。") from None
+
+
+def digest_of(content: bytes) -> UUID:
+    return UUID(bytes=hashlib.sha256(content).digest()[:16])
 
 
 def read_text(content: bytes) -> str:

@@ -12,10 +12,9 @@ from shoutan_common.messages.study import CourseReport
 from shoutan_common.messages.tutor import ImportCourse
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.courses import Course
-from shoutan_tutor.courses.files import unpack
+from shoutan_tutor.courses.files import digest_of, unpack
 from shoutan_tutor.courses.manifest import Manifest
-from shoutan_tutor.courses.markdown import digest_of
-from shoutan_tutor.courses.reading import read_course
+from shoutan_tutor.courses.reading import Draft, read_course
 from shoutan_tutor.courses.store import save_course
 from shoutan_tutor.search import vectors
 
@@ -28,10 +27,7 @@ _ANALYSE = text("ANALYZE points, exercises, passages, postings")
 async def import_course(runtime: Runtime, call: ImportCourse) -> CourseReport:
     files = await asyncio.to_thread(unpack, await runtime.bus.read_upload(call.upload_id))
     draft = await asyncio.to_thread(read_course, files)
-    # A passage is also found by the aliases of its point.
-    aliases = {point.name: " ".join([point.name, *point.aliases]) for point in draft.manifest.points}
-    passages = (passage for lesson in draft.lessons for passage in lesson.passages)
-    texts = [f"{title}\n{aliases.get(point or '', '')}\n{text}" for title, point, text in passages]
+    texts = _searchable(draft)
     index = await asyncio.to_thread(build_index, texts)
     digest = digest_of(repr([(path, digest_of(content)) for path, content in files.items()]).encode()).hex
 
@@ -61,6 +57,13 @@ async def import_course(runtime: Runtime, call: ImportCourse) -> CourseReport:
         exercises=len(draft.exercises),
         warnings=draft.warnings[-MAX_WARNINGS:],
     )
+
+
+def _searchable(draft: Draft) -> list[str]:
+    """A passage is also found by its title, and by the aliases of its point."""
+    aliases = {point.name: " ".join([point.name, *point.aliases]) for point in draft.manifest.points}
+    passages = (passage for lesson in draft.lessons for passage in lesson.passages)
+    return [f"{title}\n{aliases.get(point or '', '')}\n{text}" for title, point, text in passages]
 
 
 def _earlier_import(manifest: Manifest, courses: list[Course]) -> Course | None:

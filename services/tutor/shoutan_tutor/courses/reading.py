@@ -11,8 +11,9 @@ from shoutan_tutor.courses import sheets
 from shoutan_tutor.courses.exercises import ExerciseEntry
 from shoutan_tutor.courses.faults import Faults
 from shoutan_tutor.courses.files import MANIFEST, read_text, read_yaml
+from shoutan_tutor.courses.illustrations import Illustrations
 from shoutan_tutor.courses.manifest import Manifest, read_manifest
-from shoutan_tutor.courses.markdown import Illustrations, split_passages
+from shoutan_tutor.courses.markdown import Section, split_passages
 from shoutan_tutor.names import Names
 
 MAX_LESSON_CHARACTERS = 200_000
@@ -71,12 +72,12 @@ def _read_lesson(path: str, text: str, names: Names, illustrations: Illustration
     if len(text) > MAX_LESSON_CHARACTERS:
         raise InvalidInput(f"一篇课文最多 {MAX_LESSON_CHARACTERS} 个字，请分成几篇。")
     markdown, stem = illustrations.prepare(text, path), PurePosixPath(path).stem
-    sections = [(headings or (stem,), body) for headings, body in split_passages(markdown)]
+    sections = [Section(headings or (stem,), body) for headings, body in split_passages(markdown)]
     passages = []
     for headings, body in sections:
         points = (name for heading in reversed(headings) for name in names.mentioned_in(heading))
         passages.append(PassageDraft(" · ".join(headings), next(points, None), body))
-    return LessonDraft(path, sections[0][0][0] if sections else stem, markdown, passages)
+    return LessonDraft(path, sections[0].headings[0] if sections else stem, markdown, passages)
 
 
 def _entries(path: str, content: bytes) -> Iterator[tuple[str, object]]:

@@ -11,8 +11,8 @@ from shoutan_common.courses import spelling
 from shoutan_common.db import Transaction
 from shoutan_common.keywords import Postings
 from shoutan_common.tables.courses import Course, CoursePicture, Exercise, Lesson, Passage, Point, Posting
+from shoutan_tutor.courses.files import digest_of
 from shoutan_tutor.courses.manifest import PointEntry
-from shoutan_tutor.courses.markdown import digest_of
 from shoutan_tutor.courses.reading import Draft
 
 _KEPT = {"id", "hardness", "answers", "created_at"}

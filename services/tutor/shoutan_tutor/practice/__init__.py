@@ -1,0 +1,1 @@
+"""Sets exercises, grades them, and follows what a learner knows."""

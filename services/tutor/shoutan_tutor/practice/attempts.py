@@ -1,21 +1,16 @@
-"""An answer, from its arrival to its grade; and the wrong-answer book."""
+"""An answer, from its arrival to its grade."""
 
+from functools import partial
 from uuid import UUID, uuid5
 
 from sqlalchemy import text
 
 from shoutan_common.bus.subjects import ROUTES
-from shoutan_common.courses import find_course, model_is_on
+from shoutan_common.courses import model_is_on
 from shoutan_common.errors import Conflict, NotFound
 from shoutan_common.messages.billing import Account
-from shoutan_common.messages.study import BookEntry, Diagnosis, Grade, MasteryChange, MistakeBook
-from shoutan_common.messages.tutor import (
-    DiagnoseAttempt,
-    GradeAttempt,
-    ShowAttempt,
-    ShowMistakes,
-    SubmitAnswer,
-)
+from shoutan_common.messages.study import Diagnosis, Grade, MasteryChange
+from shoutan_common.messages.tutor import DiagnoseAttempt, GradeAttempt, ShowAttempt, SubmitAnswer
 from shoutan_common.moderation import AI_LABEL
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.learning import Attempt
@@ -24,7 +19,6 @@ from shoutan_tutor.practice.diagnosis import diagnose
 from shoutan_tutor.practice.marking import chosen_letters, mark_blank
 from shoutan_tutor.practice.progress import MASTERED_FROM, load_lineage, load_names
 from shoutan_tutor.practice.recording import lock_learner, record
-from shoutan_tutor.practice.serving import as_question
 from shoutan_tutor.practice.task import Task, load_task
 from shoutan_tutor.search import find_passages
 
@@ -41,25 +35,12 @@ _TRIED = text("""
     SELECT true FROM jobs
     WHERE id = :id AND subject = :subject AND (ended_at IS NOT NULL OR error IS NOT NULL)
 """)
-_BOOK = text("""
-    SELECT e.*, name, attempt_id, answer, diagnosis, times_wrong, created_at, corrected,
-        count(*) OVER () AS total
-    FROM mistakes m JOIN attempts a ON a.id = attempt_id
-    JOIN exercises e ON e.id = m.exercise_id JOIN points p ON p.id = point_id
-    WHERE m.user_id = :user_id AND course_id = :course_id AND (:corrected_too OR NOT corrected)
-    ORDER BY created_at DESC LIMIT 20 OFFSET :offset
-""")
 
 
 async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
     task = await load_task(runtime.db, call.exercise_id)
-    answer, correct, diagnosis = call.answer, None, None
-    if options := task.exercise.options:
-        answer = "".join(sorted(chosen_letters(answer, options)))
-        correct = answer == task.exercise.accepted[0]
-    elif task.exercise.kind == "blank":
-        names = await load_names(runtime.db, task.course_id)
-        correct = mark_blank(task.exercise, answer, names, await model_is_on(runtime))
+    answer, correct = await _mark(runtime, task, call.answer)
+    diagnosis = None
     if correct is False:
         lineage = await load_lineage(runtime.db, call.user_id, task.course_id, task.point)
         diagnosis = diagnose(task, answer, lineage).model_dump()
@@ -90,12 +71,8 @@ async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
             attempt.diagnosis = diagnosis
             await record(tx, learner, task, attempt)
 
-    async def looked_at() -> Attempt | None:
-        found = await _find(runtime, call.user_id, attempt.id)
-        return found if found.status != "pending" or found.feedback else None
-
     if attempt.status == "pending":
-        attempt = await wait_for(looked_at, PATIENCE_SECONDS) or attempt
+        attempt = await wait_for(partial(_examined, runtime, attempt), PATIENCE_SECONDS) or attempt
     return await _as_grade(runtime, task, attempt)
 
 
@@ -110,24 +87,22 @@ async def show_attempt(runtime: Runtime, call: ShowAttempt) -> Grade:
     return await _as_grade(runtime, await load_task(runtime.db, attempt.exercise_id), attempt)
 
 
-async def show_mistakes(runtime: Runtime, call: ShowMistakes) -> MistakeBook:
-    course = await find_course(runtime.db, call.subject, call.user_id)
-    rows = await runtime.db.rows(_BOOK, call.model_dump() | {"course_id": course.id})
-    entries = [
-        BookEntry(
-            exercise=as_question(row, row.name),
-            attempt_id=row.attempt_id,
-            your_answer=row.answer,
-            answer=row.accepted[0],
-            explanation=row.explanation,
-            diagnosis=row.diagnosis,
-            times_wrong=row.times_wrong,
-            wrong_at=row.created_at,
-            corrected=row.corrected,
-        )
-        for row in rows
-    ]
-    return MistakeBook(total=rows[0].total if rows else 0, entries=entries)
+async def _mark(runtime: Runtime, task: Task, answer: str) -> tuple[str, bool | None]:
+    """The answer as it is stored, and whether it is right. None when it takes a model to tell."""
+    exercise = task.exercise
+    if exercise.options:
+        letters = "".join(sorted(chosen_letters(answer, exercise.options)))
+        return letters, letters == exercise.accepted[0]
+    if exercise.kind == "blank":
+        names = await load_names(runtime.db, task.course_id)
+        return answer, mark_blank(exercise, answer, names, await model_is_on(runtime))
+    return answer, None
+
+
+async def _examined(runtime: Runtime, attempt: Attempt) -> Attempt | None:
+    """None until the model has graded it, or has failed to."""
+    latest = await _find(runtime, attempt.user_id, attempt.id)
+    return latest if latest.status != "pending" or latest.feedback else None
 
 
 async def _find(runtime: Runtime, user_id: UUID, attempt_id: UUID) -> Attempt:

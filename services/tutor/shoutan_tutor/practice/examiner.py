@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping
+from uuid import UUID
 
 from pydantic import BaseModel, Field
 from sqlmodel import col, update
 
 from shoutan_common.courses import model_is_on
-from shoutan_common.db import Transaction
+from shoutan_common.db import Queries, Transaction
 from shoutan_common.errors import ShoutanError, Unavailable
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import GRADING
@@ -56,7 +57,7 @@ async def grade_attempt(runtime: Runtime, job: Job[GradeAttempt]) -> None:
     try:
         marks = await _examine(runtime, task, lineage, attempt)
     except (ModelError, Unavailable) as error:
-        await runtime.db.execute(update(Attempt).where(col(Attempt.id) == attempt.id).values(feedback=LATER))
+        await _amend(runtime.db, attempt.id, feedback=LATER)
         unusable = isinstance(error, InvalidSubmission | CutOff) and job.claim.attempt >= PAID_ATTEMPTS
         if unusable or isinstance(error, ContentRefused | PromptTooLong):
             raise ShoutanError(str(error)) from None
@@ -71,8 +72,7 @@ async def grade_attempt(runtime: Runtime, job: Job[GradeAttempt]) -> None:
 
 
 async def give_up(runtime: Runtime, tx: Transaction, message: GradeAttempt, reason: str) -> None:
-    ending = {"status": "ungradable", "feedback": f"{reason}请对照参考答案自己检查。"}
-    await tx.execute(update(Attempt).where(col(Attempt.id) == message.id).values(ending))
+    await _amend(tx, message.id, status="ungradable", feedback=f"{reason}请对照参考答案自己检查。")
 
 
 async def diagnose_attempt(runtime: Runtime, job: Job[DiagnoseAttempt]) -> None:
@@ -82,7 +82,7 @@ async def diagnose_attempt(runtime: Runtime, job: Job[DiagnoseAttempt]) -> None:
         marks = await _examine(runtime, task, lineage, attempt)
         diagnosis = _diagnosis(task, lineage, attempt, marks).model_dump()
         async with job.finish() as tx:
-            await tx.execute(update(Attempt).where(col(Attempt.id) == attempt.id).values(diagnosis=diagnosis))
+            await _amend(tx, attempt.id, diagnosis=diagnosis)
 
 
 async def mark(run: Run, paper: Mapping[str, object], answer: str) -> Marks:
@@ -91,6 +91,10 @@ async def mark(run: Run, paper: Mapping[str, object], answer: str) -> Marks:
         {"role": "user", "content": json.dumps({"学生的作答": answer}, ensure_ascii=False)},
     ]
     return await run.submit(messages, Marks)
+
+
+async def _amend(db: Queries, attempt_id: UUID, **values: object) -> None:
+    await db.execute(update(Attempt).where(col(Attempt.id) == attempt_id).values(values))
 
 
 async def _load(runtime: Runtime, attempt: Attempt) -> tuple[Task, list[Standing]]:

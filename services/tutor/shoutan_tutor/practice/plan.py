@@ -63,7 +63,8 @@ def _practice(point: Standing, exercises: int, review: bool = False) -> PlanTask
 
 def _study(point: Standing, exercises: int) -> list[PlanTask]:
     reading = _practice(point, 0).model_copy(update={"activity": "read", "minutes": READING_MINUTES})
-    return [reading] * bool(point.lesson_id) + [_practice(point, exercises)]
+    practice = _practice(point, exercises)
+    return [reading, practice] if point.lesson_id else [practice]
 
 
 async def plan_study(runtime: Runtime, call: PlanStudy) -> StudyPlan:

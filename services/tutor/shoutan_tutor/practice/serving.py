@@ -30,6 +30,7 @@ _BEST = text("""
         array_position(:recent, id), random()
     LIMIT :count
 """)
+# One exercise, from the first of the drawn points that has one within its limits.
 _FIRST = text("""
     SELECT place, e.* FROM unnest(CAST(:points AS uuid[]), CAST(:lows AS int[]), CAST(:highs AS int[]),
         CAST(:repeats AS bool[])) WITH ORDINALITY AS p(point, low, high, may_repeat, place),
@@ -59,7 +60,7 @@ def is_due(point: Level) -> bool:
 
 def drawn_order(points: Sequence[Level]) -> list[Level]:
     """A weighted draw without replacement, so that a point with nothing to offer gives way to the next."""
-    return sorted(points, key=lambda p: random.expovariate(max(0.05, 1 - p.mastery) + DUE_FAVOUR * is_due(p)))
+    return sorted(points, key=lambda point: random.expovariate(_weight(point)))
 
 
 async def next_exercise(runtime: Runtime, call: NextExercise) -> Question:
@@ -92,15 +93,13 @@ async def open_pool(runtime: Runtime, user_id: UUID) -> dict[str, Any]:
     """What may be set for this user, as parameters of the queries here."""
     recent: Any = []
     with suppress(RedisError):  # An exercise that comes again too soon is better than none.
-        recent = await runtime.redis.zrangebyscore(
-            f"tutor:recent:{user_id}", time.time() - RECENT_SECONDS, "+inf"
-        )
+        recent = await runtime.redis.zrangebyscore(_recent_key(user_id), time.time() - RECENT_SECONDS, "+inf")
     return {"recent": [UUID(bytes=each) for each in recent], "any_kind": await model_is_on(runtime)}
 
 
 async def serve(runtime: Runtime, user_id: UUID, ids: list[UUID]) -> None:
     await runtime.db.execute(_SERVE, {"user_id": user_id, "ids": ids})
-    key, moment = f"tutor:recent:{user_id}", time.time()
+    key, moment = _recent_key(user_id), time.time()
     with suppress(RedisError):
         async with runtime.redis.pipeline() as pipe:
             pipe.zadd(key, {each.bytes: moment for each in ids})
@@ -118,3 +117,11 @@ def as_question(exercise: Any, point: str) -> Question:
         question=exercise.question,
         options=dict(zip(LETTERS, exercise.options, strict=False)),
     )
+
+
+def _weight(point: Level) -> float:
+    return max(0.05, 1 - point.mastery) + (DUE_FAVOUR if is_due(point) else 0)
+
+
+def _recent_key(user_id: UUID) -> str:
+    return f"tutor:recent:{user_id}"

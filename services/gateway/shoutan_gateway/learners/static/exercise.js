@@ -14,7 +14,8 @@ export function heading({ knowledge_point, kind, difficulty }) {
 
 /** `onward` is shown once it is answered. */
 export function exerciseCard(exercise, onward) {
-  const [fields, submit] = [h("fieldset", { class: "stack tight" }, inputs(exercise)), h("button", { class: "primary" }, "提交")];
+  const fields = h("fieldset", { class: "stack tight" }, inputs(exercise));
+  const submit = h("button", { class: "primary" }, "提交");
   const outcome = h("div", { class: "stack", "aria-live": "polite" });
   const form = h("form", { class: "card stack exercise" }, heading(exercise), illustrated(exercise.question), fields, submit);
   let request_id; // An answer that is sent again unchanged counts once.

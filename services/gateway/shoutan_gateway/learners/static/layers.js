@@ -8,7 +8,10 @@
 export function arrange(points) {
   const depths = depthsOf(points);
   const rows = [];
-  const add = (depth, place) => ((rows[depth] ??= []).push(place), place);
+  function add(depth, place) {
+    (rows[depth] ??= []).push(place);
+    return place;
+  }
   const places = new Map(points.map((point) => [point.name, add(depths.get(point.name), { point, above: [] })]));
 
   const links = directLinks(points).map(([from, to]) => {

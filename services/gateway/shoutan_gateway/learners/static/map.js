@@ -4,16 +4,20 @@ import { api } from "../pages/api.js";
 import { $, h, load, moment } from "../pages/dom.js";
 import { svg } from "./board.js";
 import { arrange } from "./layers.js";
-import { lessonUrl, percent, practiceUrl, query } from "./parts.js";
+import { badge, lessonUrl, percent, practiceUrl, query } from "./parts.js";
 
 const STATES = { unassessed: "还没测", weak: "薄弱", learning: "在学", mastered: "已掌握" };
 
 function details(point) {
   const { name, state, answers, mastery, prerequisites, review_at, lesson_id } = point;
-  const facts = [answers > 0 && `掌握度 ${percent(mastery)}，做过 ${answers} 题`, prerequisites.length > 0 && `先学：${prerequisites.join("、")}`];
+  const facts = [
+    answers > 0 && `掌握度 ${percent(mastery)}，做过 ${answers} 题`,
+    prerequisites.length > 0 && `先学：${prerequisites.join("、")}`,
+    review_at && `下次复习：${moment(review_at)}`,
+  ];
   return [
-    h("div", { class: "row" }, h("h2", {}, name), h("span", { class: `badge ${state}` }, STATES[state])),
-    ...[...facts, review_at && `下次复习：${moment(review_at)}`].filter(Boolean).map((fact) => h("small", {}, fact)),
+    h("div", { class: "row" }, h("h2", {}, name), badge(STATES[state], state)),
+    ...facts.filter(Boolean).map((fact) => h("small", {}, fact)),
     h(
       "div",
       { class: "row" },
@@ -73,6 +77,6 @@ function curve(places) {
 load($("#view"), async () => {
   const { points } = await api("GET", `/api/mastery${query()}`);
   const count = (state) => points.filter((point) => point.state === state).length;
-  const legend = Object.entries(STATES).map(([state, label]) => h("span", { class: `badge ${state}` }, `${label} ${count(state)}`));
+  const legend = Object.entries(STATES).map(([state, label]) => badge(`${label} ${count(state)}`, state));
   return [h("div", { class: "row spread" }, h("div", { class: "row" }, legend), h("small", {}, "从上往下学，点一下看详情")), graph(points)];
 });

@@ -1,5 +1,5 @@
 import { api } from "../pages/api.js";
-import { $, busy, empty, h, load, moment } from "../pages/dom.js";
+import { $, busy, empty, h, load, moment, stat } from "../pages/dom.js";
 import { exerciseCard, heading, solution } from "./exercise.js";
 import { badge, illustrated, practiceUrl, query } from "./parts.js";
 
@@ -38,7 +38,6 @@ async function entriesAfter(shown) {
 async function summary() {
   const { graded, wrong, error_kinds, weak_points, message } = await api("GET", `/api/diagnosis${query()}`);
   if (!wrong) return null;
-  const stat = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return h(
     "section",
     { class: "card stack tight" },

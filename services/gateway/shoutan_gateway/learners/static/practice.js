@@ -10,7 +10,10 @@ const address = new URLSearchParams(location.search);
 const [point, targeted] = [address.get("point"), address.has("targeted")];
 
 function onward(label, action) {
-  const onclick = () => (scrollTo(0, 0), action());
+  const onclick = () => {
+    scrollTo(0, 0);
+    action();
+  };
   return h("button", { type: "button", class: "primary", onclick }, label);
 }
 

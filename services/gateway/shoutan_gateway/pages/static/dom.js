@@ -61,6 +61,9 @@ export function failure(error, retry) {
   return h("div", { class: "notice bad row spread", role: "alert" }, error.message, again);
 }
 
+/** One figure in a `dl` of class `stats`. */
+export const stat = (label, ...value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
+
 export const empty = (title, hint) => h("div", { class: "empty" }, h("strong", {}, title), hint && h("p", {}, hint));
 
 const MOMENT = { timeZone: "Asia/Shanghai", month: "long", day: "numeric", hour: "2-digit", minute: "2-digit" };

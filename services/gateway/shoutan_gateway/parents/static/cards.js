@@ -1,6 +1,6 @@
 // The assistant's facts. A kind that is not drawn here is shown by its text.
 
-import { h } from "../pages/dom.js";
+import { h, stat } from "../pages/dom.js";
 import { playerUrl } from "./followed.js";
 
 const COLOURS = { black: "执黑", white: "执白" };
@@ -8,7 +8,6 @@ const COLOURS = { black: "执黑", white: "执白" };
 const words = (text) => h("p", { class: "card-text" }, text);
 const more = (href, label) => h("a", { class: "small", href }, `${label} ›`);
 const folded = (summary, ...content) => h("details", {}, h("summary", { class: "small" }, summary), content);
-const stat = (label, ...value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
 const groupUrl = (tournament, page, query) => `/t/${tournament}${page}?${new URLSearchParams(query)}`;
 
 /** The text's first line is about the latest round. A player who is not in it must not be sent to an old board. */
