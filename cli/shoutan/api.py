@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+from uuid import UUID
 
 import httpx2
 
-from shoutan_common.errors import NotFound, SetupError, ShoutanError
+from shoutan_common.errors import Conflict, NotFound, SetupError, ShoutanError
 from shoutan_common.settings import Settings
 
 PAGE = 2_000
@@ -63,15 +64,25 @@ def open_api(settings: Settings) -> Iterator[Api]:
         raise SetupError(f"No answer from {settings.local_url} ({error}). Is `shoutan up` running?") from None
 
 
+def find_tournament(api: Api, listing: str, wanted: str) -> str:
+    """The id of the one tournament with this id or name, among those that the route `listing` shows."""
+    with suppress(ValueError):
+        tournament_id = str(UUID(wanted))
+        api.get(f"{listing}/{tournament_id}")  # Raises if there is none.
+        return tournament_id
+    alike = api.get(listing, params={"q": wanted, "limit": PAGE})
+    return choose_tournament(alike or api.get(listing, params={"limit": 20}), wanted)
+
+
 def choose_tournament(tournaments: list[dict[str, Any]], wanted: str) -> str:
     """The id of the one tournament with this id or name."""
     matches = [each for each in tournaments if wanted in (each["id"], each["name"])]
     if len(matches) == 1:
         return str(matches[0]["id"])
     choices = "".join(f"\n  {each['id']}  {each['name']}" for each in (matches or tournaments)[:20])
-    raise NotFound(
-        f"有几个赛事都叫“{wanted}”，请改用 id：{choices}" if matches else f"找不到赛事“{wanted}”。{choices}"
-    )
+    if matches:
+        raise Conflict(f"有几个赛事都叫“{wanted}”，请改用 id：{choices}")
+    raise NotFound(f"找不到赛事“{wanted}”。{choices}")
 
 
 def _checked(response: httpx2.Response) -> httpx2.Response:

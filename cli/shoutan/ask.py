@@ -1,16 +1,19 @@
+"""`shoutan ask`: one question, as a new guest."""
+
 import sys
 
-from shoutan.api import choose_tournament, open_api
+from shoutan.api import find_tournament, open_api
 from shoutan.launcher.home import running_settings
 from shoutan_common.errors import NotFound, ShoutanError
+
+PUBLISHED = "/api/tournaments"
 
 
 def run_ask(question: str, tournament: str | None) -> None:
     with open_api(running_settings()) as api:
-        published = api.get_all("/api/tournaments")
-        if not published:
+        if not (newest := api.get(PUBLISHED, params={"limit": 1})):
             raise NotFound("还没有已发布的赛事。")
-        tournament_id = choose_tournament(published, tournament or published[0]["id"])
+        tournament_id = find_tournament(api, PUBLISHED, tournament) if tournament else newest[0]["id"]
         api.log_in(api.post("/api/auth/guest")["token"])
         conversation = api.post("/api/conversations", json={"tournament_id": tournament_id})["id"]
 

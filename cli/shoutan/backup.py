@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+from uuid import UUID
 
-from nats.js.errors import NotFoundError
+from nats.js.errors import BucketNotFoundError, NotFoundError
 from sqlalchemy import text
 
 from shoutan.launcher import binaries
@@ -19,13 +20,15 @@ from shoutan.launcher.banner import say
 from shoutan.launcher.home import AlreadyRunning, Home, running_settings
 from shoutan.launcher.servers import start_servers
 from shoutan.launcher.supervisor import Supervisor
-from shoutan_common.bus import open_bus
+from shoutan_common.bus import Bus, open_bus
 from shoutan_common.bus.streams import UPLOADS
 from shoutan_common.db import open_database
-from shoutan_common.errors import SetupError
+from shoutan_common.errors import NotFound, SetupError
 from shoutan_common.settings import Settings
 
 DUMP = "database.dump"
+# Another server has other roles, and only pgvector's owner may comment on it.
+AS_ANY_USER = ("--no-owner", "--no-acl", "--no-comments")
 
 
 def back_up(target: Path) -> None:
@@ -37,12 +40,17 @@ def back_up(target: Path) -> None:
         _servers() as settings,
         tempfile.TemporaryDirectory(dir=target.parent) as folder,
     ):
+        if not asyncio.run(_has_tables(settings)):
+            raise SetupError(
+                f"There is nothing to back up. Is {settings.home} the right SHOUTAN_HOME? "
+                "Run this as the user that runs Shoutan, with its settings."
+            )
         dump, draft = Path(folder, DUMP), Path(folder, "backup.tar")
         _postgres(settings, "pg_dump", "--format=custom", f"--file={dump}")
         draft.touch(mode=0o600)
         with tarfile.open(draft, "w") as archive:
-            archive.add(dump, DUMP)
             count = asyncio.run(_save_uploads(settings, archive))
+            archive.add(dump, DUMP)  # Last, so that a copy that was cut short anywhere cannot be restored.
         draft.rename(target)
     say(f"Saved the database and {count} files to {target}")
 
@@ -56,9 +64,10 @@ def restore(source: Path) -> None:
         tempfile.TemporaryDirectory() as folder,
     ):
         archive.extract(DUMP, folder, filter="data")
-        asyncio.run(_require_empty(settings))
+        if asyncio.run(_has_tables(settings)):
+            raise SetupError("The database is not empty. Restore into a new SHOUTAN_HOME, or a new database.")
         count = asyncio.run(_load_uploads(settings, archive))
-        _postgres(settings, "pg_restore", "--single-transaction", "--no-owner", str(Path(folder, DUMP)))
+        _postgres(settings, "pg_restore", "--single-transaction", *AS_ANY_USER, str(Path(folder, DUMP)))
     say(f"Restored the database and {count} files. Start Shoutan as usual.")
 
 
@@ -103,32 +112,36 @@ def _postgres(settings: Settings, program: str, *arguments: str) -> None:
         raise SetupError(done.stderr.strip())
 
 
-async def _require_empty(settings: Settings) -> None:
+async def _has_tables(settings: Settings) -> bool:
     async with open_database(settings.server_url("database")) as db:
-        if await db.value(text("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'")):
-            raise SetupError("The database is not empty. Restore into a new SHOUTAN_HOME, or a new database.")
+        return bool(await db.value(text("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'")))
 
 
 async def _save_uploads(settings: Settings, archive: tarfile.TarFile) -> int:
-    count = 0
     async with open_bus(settings.server_url("nats")) as bus:
-        with suppress(NotFoundError):  # Raised for a store with nothing in it.
-            store = await bus.jetstream.object_store(UPLOADS)
-            for stored in await store.list(ignore_deletes=True):
-                with suppress(NotFoundError):  # Deleted meanwhile.
-                    content = (await store.get(stored.name)).data or b""
-                    member = tarfile.TarInfo(f"{UPLOADS}/{stored.name}")
-                    member.size = len(content)
-                    archive.addfile(member, io.BytesIO(content))
-                    count += 1
-    return count
+        for upload_id in await _upload_ids(bus):
+            with suppress(NotFound):  # Deleted meanwhile.
+                content = await bus.read_upload(upload_id)
+                member = tarfile.TarInfo(f"{UPLOADS}/{upload_id}")
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content))
+    return len(archive.getmembers())
+
+
+async def _upload_ids(bus: Bus) -> list[UUID]:
+    try:
+        store = await bus.jetstream.object_store(UPLOADS)
+        return [UUID(stored.name) for stored in await store.list(ignore_deletes=True)]
+    except BucketNotFoundError:
+        raise SetupError("Shoutan has never used this NATS server. Check SHOUTAN_NATS_URL.") from None
+    except NotFoundError:  # Raised for a store with nothing in it.
+        return []
 
 
 async def _load_uploads(settings: Settings, archive: tarfile.TarFile) -> int:
     members = [member for member in archive if member.name.startswith(f"{UPLOADS}/")]
     async with open_bus(settings.server_url("nats"), settings) as bus:
-        store = await bus.jetstream.object_store(UPLOADS)
         for member in members:
             if file := archive.extractfile(member):
-                await store.put(member.name.removeprefix(f"{UPLOADS}/"), file.read())
+                await bus.store_upload(UUID(Path(member.name).name), file.read())
     return len(members)

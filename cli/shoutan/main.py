@@ -38,18 +38,29 @@ def migrate() -> None:
     """Bring the database up to date. `up` does this by itself."""
     import asyncio
 
-    from shoutan_common.db.migrate import upgrade
-    from shoutan_common.settings import Settings
+    from alembic.util import CommandError
 
-    asyncio.run(upgrade(Settings.load().server_url("database")))
+    from shoutan.launcher.home import running_settings
+    from shoutan_common.db.migrate import upgrade
+
+    try:
+        asyncio.run(upgrade(running_settings().server_url("database")))
+    except CommandError as error:
+        raise SetupError(
+            f"A later Shoutan has migrated this database ({error}). "
+            "Run that version, or restore the backup from before the upgrade."
+        ) from None
 
 
 @app.command()
 def doctor() -> None:
     """Try each server and model, and name the fix for what fails."""
-    from shoutan.doctor import run_doctor
+    import asyncio
 
-    if not run_doctor():
+    from shoutan.doctor import examine
+    from shoutan.launcher.home import running_settings
+
+    if not asyncio.run(examine(running_settings())):
         raise typer.Exit(1)
 
 

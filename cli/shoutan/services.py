@@ -1,3 +1,5 @@
+"""The services, by name."""
+
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 

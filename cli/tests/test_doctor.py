@@ -1,11 +1,15 @@
 import pytest
 
-from shoutan.doctor import _examine
+from shoutan.doctor import examine
 from shoutan_testing.model import Say, submit
 
 
 def able(body):
-    return submit({"total": 5}) if "tools" in body else Say("Green")
+    return submit({"total": "5"}) if "tools" in body else Say("Green")
+
+
+def eyes_only(body):
+    return Say("Green") if body["model"] == "eyes" else able(body)
 
 
 @pytest.mark.parametrize(
@@ -14,6 +18,7 @@ def able(body):
         (able, {}, {}),
         (able, {"llm_api_key": "sk-wrong"}, {"streaming": "SHOUTAN_LLM_API_KEY"}),
         (able, {"redis_url": None}, {"Redis": "SHOUTAN_REDIS_URL"}),
+        (eyes_only, {"llm_roles": {"vision": {"model": "eyes"}}}, {}),
         (
             lambda _: Say("Red", usage=None),
             {},
@@ -24,7 +29,7 @@ def able(body):
 async def test_each_failure_names_its_fix(settings, model, capsys, respond, changes, failures):
     model.respond = respond
     chosen = dict(settings) | model.settings | {"llm_roles": {"vision": {"model": "scripted"}}} | changes
-    assert not await _examine(type(settings)(**chosen))
+    assert not await examine(type(settings)(**chosen))
 
     output = capsys.readouterr().out
     lines = [line.split(": ", 1) for line in output.splitlines() if line.startswith("FAIL")]
@@ -33,3 +38,14 @@ async def test_each_failure_names_its_fix(settings, model, capsys, respond, chan
     assert found.keys() == failures.keys()
     assert all(fix in found[name] for name, fix in failures.items())
     assert "sk-wrong" not in output
+
+
+async def test_it_tries_the_embedding_model_and_counts_a_clusters_copies(runtime, model, capsys, monkeypatch):
+    monkeypatch.setenv("SHOUTAN_EMBEDDINGS_BASE_URL", model.url)
+    monkeypatch.setenv("SHOUTAN_EMBEDDINGS_MODEL", "vectors")
+    settings, url = runtime.settings, runtime.settings.server_url("nats")
+    await examine(type(settings)(**dict(settings) | {"nats_url": f"{url},{url}"}))
+
+    output = capsys.readouterr().out
+    assert "FAIL  vectors embeddings: It gave no vector (HTTP 404)" in output
+    assert "SHOUTAN_NATS_REPLICAS=3" in output

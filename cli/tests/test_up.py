@@ -1,17 +1,24 @@
 """The real command, with every server and service as its own process."""
 
+import asyncio
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 import httpx2
 import psutil
 import pytest
+from sqlalchemy import text
 
+from shoutan.api import find_tournament, open_api
 from shoutan.demo import QUESTION
+from shoutan.launcher.home import Home
+from shoutan_common.errors import SetupError, ShoutanError
 from shoutan_common.net import free_port
 from shoutan_testing.client import SAMPLES, Client, eventually
 from shoutan_testing.launch import Launch, is_alive
@@ -104,6 +111,38 @@ def test_a_missing_server(launch, command, name, scheme):
 def test_a_bad_setting(launch):
     assert_one_message(launch.run("up", SHOUTAN_PORT="eighty"), "SHOUTAN_PORT")
     assert_one_message(launch.run("up", SHOUTAN_LLM_MODEL="glm-5.3"), "SHOUTAN_LLM_BASE_URL")
+
+
+async def test_a_database_from_a_later_version(launch, runtime):
+    await runtime.db.execute(text("UPDATE alembic_version SET version_num = 'later'"))
+    result = launch.run("migrate", SHOUTAN_DATABASE_URL=runtime.settings.server_url("database"))
+    assert_one_message(result, "restore the backup")
+
+
+def test_another_users_home_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+    with pytest.raises(SetupError, match="another user"), Home(tmp_path).lock():
+        pass
+
+
+async def test_a_tournament_is_found_by_its_id_or_its_whole_name(system):
+    await system.start("gateway")
+    admin = await system.admin()
+    autumn, *_ = [await admin.create_tournament(name) for name in ("秋季赛", "秋季赛 复赛", "月赛", "月赛")]
+
+    def find(wanted):
+        with open_api(system.settings) as api:
+            return find_tournament(api, "/api/tournaments", wanted)
+
+    assert await asyncio.to_thread(find, autumn) == await asyncio.to_thread(find, "秋季赛") == autumn
+    for wanted, refusal in {
+        "月赛": "有几个",
+        "复赛": "秋季赛 复赛",
+        "冬季赛": "月赛",
+        str(uuid4()): "找不到",
+    }.items():
+        with pytest.raises(ShoutanError, match=refusal):
+            await asyncio.to_thread(find, wanted)
 
 
 def test_asking_when_nothing_runs(launch):

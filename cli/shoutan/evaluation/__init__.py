@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -14,11 +15,14 @@ from pathlib import Path
 from sqlalchemy import text
 
 from shoutan.api import Api, open_api
+from shoutan.doctor.models import probe
 from shoutan.evaluation import chat, grading, reading
 from shoutan.evaluation.trial import Trial
 from shoutan.launcher.home import Home
 from shoutan.launcher.up import SHOUTAN
-from shoutan_common.errors import SetupError
+from shoutan_common.errors import SetupError, ShoutanError
+from shoutan_common.llm.connection import Connection
+from shoutan_common.llm.endpoints import endpoints_for
 from shoutan_common.net import free_port
 from shoutan_common.runtime import Runtime, open_runtime
 from shoutan_common.settings import Settings
@@ -35,10 +39,20 @@ def run_eval(marks: Path | None, limit: int) -> None:
     if not settings.llm_model:
         raise SetupError("There is no model to judge. Set SHOUTAN_LLM_BASE_URL and SHOUTAN_LLM_MODEL.")
     papers = grading.read_papers(marks, limit) if marks else []
+    asyncio.run(_require_an_answer(settings))
     with _throwaway_system() as private, open_api(private) as api:
         asyncio.run(_report(private, api, papers))
     if not papers:
         print("\nGrading was not tried. Give --marks a file of marked answers.")
+
+
+async def _require_an_answer(settings: Settings) -> None:
+    """A wrong key or address would otherwise be reported as a model that gets everything wrong."""
+    connection = Connection(endpoints_for(settings, "chat")[0])
+    try:
+        await probe(connection, "Say hello.")
+    finally:
+        await connection.close()
 
 
 async def _report(settings: Settings, api: Api, papers: list[grading.Paper]) -> None:
@@ -55,13 +69,19 @@ async def _report(settings: Settings, api: Api, papers: list[grading.Paper]) -> 
 
 
 async def _run(runtime: Runtime, trial: Trial) -> None:
-    before, scores, seconds = await _spent(runtime), [], []
+    scores: list[float | None] = []
+    before, seconds, causes = await _spent(runtime), [], Counter[str]()
     for case in trial.cases:
         began = time.perf_counter()
-        scores.append(await Trial.score(case))
+        try:
+            scores.append(await case())
+        except ShoutanError as error:
+            scores.append(None)
+            causes[type(error).__name__] += 1
         seconds.append(time.perf_counter() - began)
     calls, tokens, yuan = (now - then for now, then in zip(await _spent(runtime), before, strict=True))
-    _print(trial.name, trial.judge(scores), calls, tokens, f"{yuan:.4f}", f"{statistics.median(seconds):.2f}")
+    quality = "; ".join([trial.judge(scores), *(f"{count} failed ({why})" for why, count in causes.items())])
+    _print(trial.name, quality, calls, tokens, f"{yuan:.4f}", f"{statistics.median(seconds):.2f}")
 
 
 async def _spent(runtime: Runtime) -> tuple[Decimal, ...]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from shoutan.api import Api
 from shoutan.evaluation.trial import Trial
+from shoutan_common.errors import Unavailable
 
 FACTS = {
     "林知远下一轮对谁": "陈语桐",
@@ -34,8 +35,7 @@ class Heard:
 
 def trials(api: Api) -> list[Trial]:
     async def case(question: str, is_right: Callable[[Heard, str], bool], expected: str) -> float:
-        heard = await asyncio.to_thread(_ask, api, question)
-        return heard is not None and is_right(heard, expected)
+        return is_right(await asyncio.to_thread(_ask, api, question), expected)
 
     def trial(name: str, cases: dict[str, str], is_right: Callable[[Heard, str], bool]) -> Trial:
         return Trial(
@@ -49,13 +49,12 @@ def trials(api: Api) -> list[Trial]:
     ]
 
 
-def _ask(api: Api, question: str) -> Heard | None:
-    """None unless the model answered: the plain sentence that stands in for it earns it nothing."""
+def _ask(api: Api, question: str) -> Heard:
     api.log_in(api.post("/api/auth/guest")["token"])
     tournament_id = api.get("/api/tournaments")[0]["id"]
     conversation = api.post("/api/conversations", json={"tournament_id": tournament_id})["id"]
     events = list(api.events(f"/api/conversations/{conversation}/messages", json={"content": question}))
     if not events[-1][1].get("ai_label"):
-        return None
+        raise Unavailable("模型没有回答。")  # The plain sentence that stands in for it earns it nothing.
     text = "".join(data["text"] for event, data in events if event == "delta")
     return Heard(text, {data["name"] for event, data in events if event == "tool"})

@@ -5,7 +5,7 @@ import statistics
 from functools import partial
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from shoutan.evaluation.trial import Scores, Trial, start
 from shoutan_common.errors import SetupError
@@ -28,13 +28,16 @@ class Paper(BaseModel):
 def read_papers(path: Path, limit: int) -> list[Paper]:
     """The same sample at every run, so that models can be compared."""
     try:
-        papers = [Paper.model_validate_json(line) for line in path.read_bytes().splitlines() if line.strip()]
+        lines = path.read_text("utf-8-sig").split("\n")
+        papers = [Paper.model_validate_json(line) for line in lines if line.strip()]
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValidationError:
+    except ValueError:
+        papers = []
+    if not papers:
         raise SetupError(
-            f"Each line of {path} must be JSON with {', '.join(Paper.model_fields)} (0 to 10)."
-        ) from None
+            f"{path} must be UTF-8, each line JSON with {', '.join(Paper.model_fields)} (0 to 10)."
+        )
     return random.Random(0).sample(papers, min(limit, len(papers)))
 
 
@@ -48,10 +51,9 @@ def trial(runtime: Runtime, papers: list[Paper]) -> Trial:
 
 def _agreement(papers: list[Paper], scores: Scores) -> str:
     marked = [(paper, score) for paper, score in zip(papers, scores, strict=True) if score is not None]
+    theirs, models = [paper.score for paper, _ in marked], [score for _, score in marked]
     try:
-        pearson = (
-            f"{statistics.correlation([paper.score for paper, _ in marked], [s for _, s in marked]):.2f}"
-        )
+        pearson = f"{statistics.correlation(theirs, models):.2f}"
     except statistics.StatisticsError:  # Too few marks, or all the same.
         pearson = "undefined"
     agreed = sum(paper.passed == (score >= PASS_MARK) for paper, score in marked) / len(papers)

@@ -88,7 +88,8 @@ async def _layout(runtime: Runtime, header: str, order: tuple[int, ...], meaning
 async def _document(runtime: Runtime, text: str, expected: dict[str, Any]) -> float:
     """The model's own submission is judged, before code checks or mends it."""
     submitted = await read_with_model(runtime, TOURNAMENT, Submission, text, None)
-    fields = submitted.model_dump(mode="json") if submitted else {}
+    assert submitted, "every role but vision has the main model"
+    fields = submitted.model_dump(mode="json")
     return statistics.fmean((fields[name] or {}).get("value") == value for name, value in expected.items())
 
 

@@ -1,15 +1,16 @@
+"""A trial: its cases, and how their scores are summed up."""
+
 import statistics
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from shoutan_common.errors import ShoutanError
 from shoutan_common.llm.agents import Agent
 from shoutan_common.llm.run import Run
 from shoutan_common.messages.billing import Account
 from shoutan_common.runtime import Runtime
 
-Case = Callable[[], Awaitable[float]]
-Scores = Sequence[float | None]  # None where the model gave nothing usable.
+Case = Callable[[], Awaitable[float]]  # Raises a `ShoutanError` if the model gave nothing usable.
+Scores = Sequence[float | None]
 
 
 def share_right(scores: Scores) -> str:
@@ -21,13 +22,6 @@ class Trial:
     name: str
     cases: Sequence[Case]
     judge: Callable[[Scores], str] = share_right
-
-    @staticmethod
-    async def score(case: Case) -> float | None:
-        try:
-            return await case()
-        except ShoutanError:
-            return None
 
 
 def start(runtime: Runtime, agent: Agent) -> Run:

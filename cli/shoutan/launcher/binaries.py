@@ -29,19 +29,19 @@ def conda_program(name: str, say: Say) -> Path:
     return _cached(name, lambda to: _from_conda(to, name), say) / "bin" / name
 
 
+def debian_program(name: str, package: str, say: Say) -> Path:
+    return _cached(name, lambda to: _from_debian(to, package, name), say) / "bin" / name
+
+
 def nats_server(say: Say) -> Path:
     if on_path := shutil.which("nats-server"):
         return Path(on_path)
-
-    def install(prefix: Path) -> None:
-        try:
-            _from_conda(prefix, "nats-server")
-        except SetupError:  # Not every mirror carries it.
-            if not shutil.which("apt-get"):
-                raise
-            _from_debian(prefix, "nats-server")
-
-    return _cached("nats-server", install, say) / "bin" / "nats-server"
+    try:
+        return conda_program("nats-server", say)
+    except SetupError:  # Not every mirror carries it.
+        if not shutil.which("apt-get"):
+            raise
+        return debian_program("nats-server", "nats-server", say)
 
 
 def _cached(name: str, install: Callable[[Path], None], say: Say) -> Path:
@@ -86,7 +86,7 @@ def _from_conda(prefix: Path, *specs: str) -> None:
         raise SetupError(str(error).strip()) from None
 
 
-def _from_debian(prefix: Path, package: str) -> None:
+def _from_debian(prefix: Path, package: str, program: str) -> None:
     """Unpack the package with private apt folders, which needs no root and changes nothing."""
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
@@ -102,4 +102,4 @@ def _from_debian(prefix: Path, package: str) -> None:
         run(*apt, "download", package)
         run("dpkg", "-x", next(work.glob("*.deb")), "unpacked")
         (prefix / "bin").mkdir(parents=True)
-        shutil.copy(next(work.glob(f"unpacked/usr/*bin/{package}")), prefix / "bin")
+        shutil.copy(next(work.glob(f"unpacked/usr/*bin/{program}")), prefix / "bin")

@@ -1,6 +1,7 @@
 """The data folder, SHOUTAN_HOME."""
 
 import fcntl
+import os
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -65,6 +66,9 @@ class Home:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise AlreadyRunning(f"Shoutan is already running from {self.path}.") from None
+            # Servers that root started here would leave files that the owner cannot open.
+            if (owner := self.folder("run").stat().st_uid) != os.geteuid():
+                raise SetupError(f"{self.path} is the home of another user (uid {owner}). Run this as them.")
             yield
 
 

@@ -46,18 +46,7 @@ def start_postgres(home: Home, supervisor: Supervisor, say: binaries.Say) -> str
     flags = [f"--{name}={value}" for name, value in SETTINGS.items()]
     command: list[str | Path] = [programs / "postgres", "-D", seen_as / "data", "-p", port, *flags]
     supervisor.start(Program("postgres", command, stop_signal=signal.SIGINT, is_server=True, options=options))
-    probe = [
-        str(programs / "pg_isready"),
-        "-q",
-        "-h",
-        "127.0.0.1",
-        "-p",
-        port,
-        "-U",
-        "shoutan",
-        "-d",
-        "postgres",
-    ]
+    probe = [str(programs / "pg_isready"), "-q", f"--dbname=postgresql://shoutan@127.0.0.1:{port}/postgres"]
     supervisor.wait_until("postgres", lambda: subprocess.run(probe).returncode == 0)
     return f"postgresql://shoutan:{password}@127.0.0.1:{port}/postgres"
 
