@@ -19,6 +19,7 @@ x-shoutan: &shoutan
 x-service: &service
   <<: [*kept, *shoutan]
   stop_grace_period: 20s
+  ulimits: { nofile: 20480 } # Each open page is a socket, and newer engines allow only 1,024.
   depends_on:
     migrate: { condition: service_completed_successfully }
     nats: { condition: service_healthy }
@@ -32,6 +33,7 @@ services:
     <<: *shoutan
     build: { context: ., dockerfile: deploy/Dockerfile }
     command: [migrate]
+    volumes: ["programs:/home/shoutan"] # pg_dump and pg_restore, once `backup` or `restore` has fetched them.
     depends_on:
       postgres: { condition: service_healthy }
 
@@ -53,6 +55,8 @@ services:
     <<: *kept
     image: pgvector/pgvector:pg18
     command: [postgres, --max_connections=300, --jit=off]
+    shm_size: 256mb # Parallel queries outgrow Docker's 64 MB.
+    stop_grace_period: 1m
     environment:
       POSTGRES_USER: shoutan
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run make env}
@@ -80,7 +84,7 @@ services:
     image: nginx:1.28-alpine
     ports: ["80:80", "443:443"]
     volumes:
-      - ./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro
+      - ./deploy/nginx.conf:/etc/nginx/nginx.conf:ro
       - ./deploy/certs:/etc/shoutan/certs:ro
     depends_on:
       gateway: { condition: service_healthy, restart: true }
@@ -104,9 +108,11 @@ services:
       GF_ANALYTICS_REPORTING_ENABLED: "false"
       GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
       GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+      GF_PLUGINS_PUBLIC_KEY_RETRIEVAL_DISABLED: "true"
       GF_NEWS_NEWS_FEED_ENABLED: "false"
       GF_SECURITY_DISABLE_GRAVATAR: "true"
     volumes: ["./deploy/grafana:/etc/grafana/provisioning:ro", "grafana:/var/lib/grafana"]
     healthcheck: { test: [CMD, wget, -qO-, "http://127.0.0.1:3000/api/health"], interval: 15s }
 
-volumes: { postgres: {}, nats: {}, redis: {}, prometheus: {}, grafana: {} }
+volumes: { programs: {}, postgres: {}, nats: {}, redis: {}, prometheus: {}, grafana: {} }

@@ -1,10 +1,12 @@
-"""What an operator relies on, against a real `shoutan up`: the nginx file, the dashboards, and a backup."""
+"""What an operator relies on, against a real `shoutan up`: nginx, the dashboards, the alerts and backups."""
 
 import json
+import re
 import shutil
 import ssl
 import subprocess
-from contextlib import contextmanager
+import tarfile
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import httpx2
@@ -12,7 +14,7 @@ import pytest
 import yaml
 
 from shoutan.demo import QUESTION
-from shoutan.launcher.binaries import conda_program
+from shoutan.launcher.binaries import conda_program, debian_program
 from shoutan_common.bus import open_bus
 from shoutan_common.net import free_port
 from shoutan_testing.client import SAMPLES, Client, eventually
@@ -43,11 +45,6 @@ def club(tmp_path_factory):
 
 
 @pytest.fixture
-def prometheus_program():
-    return conda_program("prometheus", print)
-
-
-@pytest.fixture
 def certificate(tmp_path):
     request = (
         "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
@@ -67,12 +64,9 @@ def process(*command):
             child.terminate()
 
 
-async def answers(client, path, **params):
-    try:
-        response = await client.get(path, params=params)
-    except httpx2.TransportError:
-        return None
-    return response.is_success and response.json()
+async def reaches(client, path, **params):
+    with suppress(httpx2.TransportError):
+        return await client.get(path, params=params)
 
 
 async def ask(client):
@@ -81,76 +75,121 @@ async def ask(client):
     return await client.ask(await client.open_conversation(demo), QUESTION)
 
 
-@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not on PATH")
-async def test_the_shipped_nginx_file_streams_and_takes_uploads(club, certificate, tmp_path):
-    port = free_port()
-    site = (DEPLOY / "nginx.conf").read_text()
-    for shipped, here in {
-        "gateway:8000": f"127.0.0.1:{club.port}",
-        "grafana:3000": f"127.0.0.1:{free_port()}",
-        "listen 80": f"listen 127.0.0.1:{free_port()}",
-        "listen 443": f"listen 127.0.0.1:{port}",
-        "/etc/shoutan/certs": str(tmp_path),
-    }.items():
-        site = site.replace(shipped, here)
-    folders = "".join(f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    main = "daemon off; master_process off; pid pid; error_log stderr; events {}"
-    (tmp_path / "nginx.conf").write_text(f"{main} http {{ access_log off; {folders}\n{site} }}")
+@pytest.fixture
+def behind_nginx(certificate, tmp_path):
+    """The shipped file, with only its addresses and paths changed."""
 
-    with process("nginx", "-p", tmp_path, "-c", "nginx.conf"):
+    @asynccontextmanager
+    async def start(gateway_port, token=None):
+        port, config = free_port(), (DEPLOY / "nginx.conf").read_text()
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        for shipped, here in {
+            "gateway:8000": f"127.0.0.1:{gateway_port}",
+            "grafana:3000": f"127.0.0.1:{free_port()}",
+            "listen 80": f"listen 127.0.0.1:{free_port()}",
+            "listen 443": f"listen 127.0.0.1:{port}",
+            "/etc/shoutan/certs": str(tmp_path),
+            "/var/log/nginx": str(tmp_path),
+            "http {": "http {" + "".join(f"{kind}_temp_path .;" for kind in kinds),
+        }.items():
+            config = config.replace(shipped, here)
+        (tmp_path / "nginx.conf").write_text(f"daemon off; master_process off; pid pid;\n{config}")
         trusting = ssl.create_default_context(cafile=certificate)
-        async with Client(f"https://127.0.0.1:{port}", club.admin_token, verify=trusting) as client:
-            await eventually(lambda: answers(client, "/readyz"))
-            assert (await client.get("/metrics")).status_code == 404
-            state = await client.upload(await client.create_tournament(), ("big.xlsx", bytes(5 * 2**20)))
-            assert "big.xlsx" in state["error"]
-            assert (await ask(client)).text == "先说后说"
+        with process("nginx", "-p", tmp_path, "-c", "nginx.conf"):
+            async with Client(f"https://127.0.0.1:{port}", token, verify=trusting) as client:
+                await eventually(lambda: reaches(client, "/readyz"))
+                yield client
+
+    if not shutil.which("nginx"):
+        pytest.skip("nginx is not on PATH")
+    return start
 
 
-async def test_every_panel_has_data_and_the_alerts_run(club, prometheus_program, tmp_path):
-    config, port = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text()), free_port()
-    config["global"] = {"scrape_interval": "1s", "evaluation_interval": "1s"}
-    config["rule_files"] = [str(DEPLOY / "prometheus" / name) for name in config["rule_files"]]
-    targets = [{"files": [str(shutil.copy(club.home / "run/metrics-targets.json", tmp_path))]}]
-    config["scrape_configs"] = [{"job_name": "shoutan", "file_sd_configs": targets}]
-    (tmp_path / "prometheus.yml").write_text(yaml.safe_dump(config))
+async def test_nginx_takes_uploads_and_hides_the_metrics(club, behind_nginx):
+    async with behind_nginx(club.port, club.admin_token) as client:
+        assert (await client.get("/metrics")).status_code == 404
+        tournament = await client.create_tournament()
+        assert "big.xlsx" in (await client.upload(tournament, ("big.xlsx", bytes(5 * 2**20))))["error"]
+        form = {"data": {"tournament_id": tournament}, "files": {"file": ("huge.xlsx", bytes(12 * 2**20))}}
+        assert "10 MB" in (await client.post("/api/admin/imports", **form)).json()["detail"]
+
+
+async def test_nginx_passes_a_stream_on_before_it_ends(club, behind_nginx):
+    async with behind_nginx(club.port) as client:
+        assert (await ask(client)).text == "先说后说"
+        demo = (await client.ok("GET", "/api/tournaments"))[-1]["id"]
+        async with client.stream("GET", f"/api/tournaments/{demo}/changes", timeout=10) as endless:
+            assert b"version" in await anext(endless.aiter_bytes())
+
+
+async def test_nginx_asks_for_patience_while_the_gateway_restarts(behind_nginx):
+    async with behind_nginx(free_port()) as client:
+        response = await client.post("/api/tournaments/a.html")
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "3")
+    assert response.headers["Content-Type"] == "application/problem+json"
+    assert "稍后再试" in response.json()["detail"]
+
+
+def test_each_alert_fires_when_it_should():
+    if not (shutil.which("promtool") or shutil.which("apt-get")):
+        pytest.skip("promtool is not on PATH")
+    promtool = shutil.which("promtool") or debian_program("promtool", "prometheus", print)
+    folder = DEPLOY / "prometheus"
+    for arguments in ("check config prometheus.yml up.yml", "test rules alerts.test.yml"):
+        subprocess.run([promtool, *arguments.split()], cwd=folder, check=True)
+    [group] = yaml.safe_load((folder / "alerts.yml").read_text())["groups"]
+    assert all(rule["alert"] in (folder / "alerts.test.yml").read_text() for rule in group["rules"])
+
+
+def shipped_queries():
+    """Each panel's query, and each metric that an alert reads."""
     dashboards = [json.loads(path.read_text()) for path in DEPLOY.glob("grafana/dashboards/*.json")]
-    queries = [
-        target["expr"] for each in dashboards for panel in each["panels"] for target in panel["targets"]
-    ]
-    empty = {query.replace("$__rate_interval", "1m") for query in queries}
-    assert len(empty) > 10
+    targets = [target for each in dashboards for panel in each["panels"] for target in panel["targets"]]
+    metrics = re.findall(r"shoutan_\w+", (DEPLOY / "prometheus/alerts.yml").read_text())
+    return {target["expr"].replace("$__rate_interval", "1m") for target in targets} | set(metrics)
 
-    flags = [
-        f"--config.file={tmp_path}/prometheus.yml",
-        f"--storage.tsdb.path={tmp_path}",
-        "--log.level=warn",
-    ]
-    with process(prometheus_program, *flags, f"--web.listen-address=127.0.0.1:{port}"):
-        async with (
-            Client(f"http://127.0.0.1:{port}") as prometheus,
-            Client(club.url, club.admin_token) as admin,
-            Client(club.url) as parent,
-            open_bus(club.addresses["SHOUTAN_NATS_URL"]) as bus,
-        ):
-            await eventually(lambda: answers(prometheus, "/api/v1/targets"))
-            tournament = await admin.create_tournament()
 
-            async def load_and_look():
-                await admin.upload(tournament, ("bad.xlsx", bytes(range(256))))
-                await bus.nats.publish("jobs.import", b"not a job")
-                await ask(parent)
-                for query in list(empty):
-                    series = (await answers(prometheus, "/api/v1/query", query=query))["data"]["result"]
-                    if any(each["value"][1] != "NaN" for each in series):
-                        empty.remove(query)
-                print("without data:", empty)
-                [group] = (await answers(prometheus, "/api/v1/rules"))["data"]["groups"]
-                firing = {rule["name"] for rule in group["rules"] if rule["state"] == "firing"}
-                assert "err" not in {rule["health"] for rule in group["rules"]}
-                return not empty and firing
+@pytest.fixture
+async def prometheus(club, tmp_path):
+    config, port = (DEPLOY / "prometheus/up.yml").read_text(), free_port()
+    (tmp_path / "up.yml").write_text(config.replace("15s", "1s").replace("/var/lib/shoutan/data", "home"))
+    (tmp_path / "home").symlink_to(club.home)
+    shutil.copy(DEPLOY / "prometheus/alerts.yml", tmp_path)
+    flags = [f"--config.file={tmp_path}/up.yml", f"--storage.tsdb.path={tmp_path}/data", "--log.level=warn"]
+    with process(conda_program("prometheus", print), *flags, f"--web.listen-address=127.0.0.1:{port}"):
+        async with Client(f"http://127.0.0.1:{port}/api/v1") as client:
 
-            assert await eventually(load_and_look, 60) == {"DeadJobs"}
+            async def is_ready():
+                return (response := await reaches(client, "/targets")) and response.is_success
+
+            await eventually(is_ready)
+            yield client
+
+
+async def test_every_panel_has_data_and_the_alerts_run(club, prometheus):
+    empty = shipped_queries()
+    assert len(empty) > 20
+    async with (
+        Client(club.url, club.admin_token) as admin,
+        Client(club.url) as parent,
+        open_bus(club.addresses["SHOUTAN_NATS_URL"]) as bus,
+    ):
+        tournament = await admin.create_tournament()
+
+        async def load_and_look():
+            await admin.upload(tournament, ("bad.xlsx", bytes(range(256))))
+            await bus.nats.publish("jobs.import", b"not a job")
+            await ask(parent)
+            for query in list(empty):
+                series = (await prometheus.ok("GET", "/query", params={"query": query}))["data"]["result"]
+                if any(each["value"][1] != "NaN" for each in series):
+                    empty.remove(query)
+            print("without data:", empty)
+            [group] = (await prometheus.ok("GET", "/rules"))["data"]["groups"]
+            assert "err" not in {rule["health"] for rule in group["rules"]}
+            return not empty and {rule["name"] for rule in group["rules"] if rule["state"] == "firing"}
+
+        assert await eventually(load_and_look, 60) == {"DeadJobs"}
 
 
 async def test_a_backup_restores_the_data_and_the_files_but_never_over_others(club, launch, tmp_path):
@@ -159,7 +198,11 @@ async def test_a_backup_restores_the_data_and_the_files_but_never_over_others(cl
         imported = await admin.upload(await admin.create_tournament("秋季赛"), sheet)
     assert club.run("backup", backup).returncode == 0
     assert "not empty" in club.run("restore", backup).stderr
-    assert "not a whole" in launch.run("restore", sheet).stderr
+    assert "nothing to back up" in launch.run("backup", "empty.tar").stderr
+    with tarfile.open(backup) as archive:  # Cut between two files, where tar itself notices nothing.
+        (tmp_path / "cut.tar").write_bytes(backup.read_bytes()[: archive.getmembers()[2].offset])
+    for damaged in (sheet, "cut.tar"):
+        assert "not a whole" in launch.run("restore", damaged).stderr
     assert launch.run("restore", backup).returncode == 0
 
     launch.up()
