@@ -27,6 +27,20 @@ PROMISES = {
             SELECT count(*) FROM attempts
             WHERE user_id = learners.user_id AND counts AND status = 'graded')""",
 }
+# Breaks every promise about the database, to show that no check passes for want of rows to look at.
+_SABOTAGE = """
+    UPDATE jobs SET ended_at = NULL, status = 'failed';
+    UPDATE turns SET status = 'open' WHERE id = (SELECT id FROM turns LIMIT 1);
+    INSERT INTO sources (group_id, position, import_id, content)
+        SELECT group_id, -1 - position, import_id, content FROM sources;
+    DELETE FROM games WHERE board = 1;
+    ALTER TABLE ledger DROP CONSTRAINT ledger_turn_id_kind_key;
+    INSERT INTO ledger (id, user_id, kind, amount, shortfall, turn_id, note, created_at)
+        SELECT gen_random_uuid(), user_id, kind, amount, shortfall, turn_id, note, created_at FROM ledger;
+    INSERT INTO holds (turn_id, user_id, coins) SELECT gen_random_uuid(), user_id, 1 FROM wallets;
+    UPDATE learners SET answers = answers + 1;
+    UPDATE attempts SET score = 1;
+"""
 _IDLE = "SELECT true WHERE NOT EXISTS (SELECT FROM jobs WHERE ended_at IS NULL)"
 _CHARGED = "SELECT turn_id::text, -sum(amount) FROM ledger WHERE kind = 'turn' GROUP BY 1"
 _SCORES = "SELECT id::text, score FROM attempts"
@@ -42,6 +56,19 @@ async def settle(db):
 
 async def breaches(db, crowd):
     """For each promise, the cases that break it."""
+    found = await _in_the_books(db, crowd)
+    trial = db.transaction()
+    await trial.start()
+    await db.execute(_SABOTAGE)
+    blind = [promise for promise, cases in (await _in_the_books(db, crowd)).items() if not cases]
+    await trial.rollback()
+    return found | {
+        "nothing hangs, and every refusal is a 429 or 503": crowd.failures,
+        "each check of the database fails when its promise is broken": blind,
+    }
+
+
+async def _in_the_books(db, crowd):
     found = {promise: [dict(row) for row in await db.fetch(query)] for promise, query in PROMISES.items()}
     charged, scores = dict(await db.fetch(_CHARGED)), dict(await db.fetch(_SCORES))
     return found | {
@@ -60,7 +87,6 @@ async def breaches(db, crowd):
             for attempt, score in crowd.grades.items()
             if score is None or scores.get(attempt) != score
         ],
-        "nothing hangs, and every refusal is a 429 or 503": crowd.failures,
     }
 
 

@@ -1,12 +1,11 @@
 """The system under test. Every process in it was started here, and no other is ever signalled."""
 
 import asyncio
-import json
 import os
-import sys
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import httpx2
 import psutil
@@ -14,11 +13,13 @@ import psutil
 from shoutan.launcher import binaries
 from shoutan.launcher.home import Home
 from shoutan.launcher.supervisor import Program, Supervisor
+from shoutan.launcher.up import SHOUTAN
 from shoutan.services import SERVICES
 from shoutan_common.net import free_port
 from shoutan_testing.client import Client
 from shoutan_testing.launch import Launch
 
+CLUSTER_FILE = Path(__file__).parents[1] / "deploy/nats-cluster.conf"
 NODES = ("nats-1", "nats-2", "nats-3")
 STARTED = "service started"
 
@@ -77,26 +78,28 @@ def _supervised(path):
 
 
 def _start_cluster(supervisor, home):
-    clients, peers, monitors = ({name: f"127.0.0.1:{free_port()}" for name in NODES} for _ in range(3))
-    routes = [f"nats://{address}" for address in peers.values()]
+    """From the shipped file, with only its addresses, passwords and folder changed."""
+    password = home.secret("nats-password")
+    addresses = {f"{name}:{port}": f"127.0.0.1:{free_port()}" for name in NODES for port in (4222, 6222)}
+    monitors = {name: f"127.0.0.1:{free_port()}" for name in NODES}
     for name in NODES:
-        config = {
-            "server_name": name,
-            "listen": clients[name],
-            "http": monitors[name],
-            "cluster": {"name": "chaos", "listen": peers[name], "routes": routes},
-        }
-        options = ["--config", home.write(f"run/{name}.conf", json.dumps(config)), "-js", "-sd"]
-        supervisor.start(Program(name, [binaries.nats_server(print), *options, home.folder(name)]))
+        config = CLUSTER_FILE.read_text().replace('"nats-1', f'"{name}')
+        own = {"127.0.0.1:8222": monitors[name], "/var/lib/nats": str(home.folder(name))}
+        for shipped, here in (
+            addresses | own | {"CLIENT_PASSWORD": password, "PEER_PASSWORD": password}
+        ).items():
+            config = config.replace(shipped, here)
+        command = [binaries.nats_server(print), "--config", home.write(f"run/{name}.conf", config)]
+        supervisor.start(Program(name, command))
     for name in NODES:
         supervisor.wait_until(name, lambda name=name: _answers(f"http://{monitors[name]}/healthz"))
-    return ",".join(f"nats://{address}" for address in clients.values())
+    return ",".join(f"nats://shoutan:{password}@{addresses[f'{name}:4222']}" for name in NODES)
 
 
 def _start_replicas(supervisor, environment):
     port = free_port()
     for name in SERVICES:
-        command = [sys.executable, "-P", "-m", "shoutan", "run", name]
+        command = [*SHOUTAN, "run", name]
         supervisor.start(Program(name, command, environment | {"SHOUTAN_PORT": str(port)}))
     for name in SERVICES:
         supervisor.wait_until(name, lambda name=name: STARTED in supervisor.log_path(name).read_text())

@@ -15,6 +15,8 @@ from chaos.faults import faults_for, healthy_reply
 from shoutan_testing.model import ScriptedModel
 
 GIVE_UP_SECONDS = 90
+# A fault in one of these would rescue a stalled call, which must end by itself.
+ENDS_A_STALL = ("chat", "tutor", "compress", "postgres")
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,17 @@ def run(plan, folder):
         return asyncio.run(_run(plan, deployment, faults_for(deployment, model, plan.stall_seconds)))
 
 
-async def _run(plan, deployment, faults):
+def _in_order(plan, faults):
+    """The stall comes as early as it can, so that its minutes of waiting pass during other faults."""
     names = list(plan.faults or faults)
     if unknown := set(names) - set(faults):
         raise SystemExit(f"This run has no {', '.join(unknown)}. Choose from: {', '.join(faults)}.")
     random.Random(plan.seed).shuffle(names)
-    names.sort(key=lambda name: name == "model-stalls")  # Last, or a kill would end the stalled answers.
+    return sorted(names, key=lambda name: (not name.endswith(ENDS_A_STALL), name != "model-stalls"))
+
+
+async def _run(plan, deployment, faults):
+    names = _in_order(plan, faults)
     recoveries = {}
     async with httpx2.AsyncClient(trust_env=False, verify=False) as http:
         crowd = Crowd(http, deployment, plan.seed)
@@ -52,10 +59,12 @@ async def _run(plan, deployment, faults):
         arrivals = asyncio.create_task(crowd.arrive())
         await _seconds_to_serve(deployment, crowd)
         for name in names:
+            print(f"  {name:<18}", end="", flush=True)
             await faults[name]()
             recoveries[name] = await _seconds_to_serve(deployment, crowd)
-            print(f"  {name:<18} back in {recoveries[name]:4.1f} s", flush=True)
+            print(f" back in {recoveries[name]:4.1f} s", flush=True)
         arrivals.cancel()
+        print("  Waiting for the last visits and jobs to end", flush=True)
         await crowd.leave()
 
     db = await asyncpg.connect(deployment.launch.addresses["SHOUTAN_DATABASE_URL"])
