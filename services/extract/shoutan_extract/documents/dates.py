@@ -20,7 +20,7 @@ _MENTION = re.compile(
 # 3.13 and 3/13 are dates only before these words or a mark: 3.5小时 and 7.5% are not.
 _SHORT = re.compile(
     r"(?<![\d./前])(1[0-2]|0?[1-9])[./](3[01]|[12]\d|0?[1-9])(?![./]?\d)"
-    r"(?=(?:[-至到、][\d./]+)*+(?:$|[^\w%]|[日号起至前后止上下晚]|截止|开[始赛放]|报[名到]|全天|星期|周[\d日]))"
+    r"(?=(?:[-至到、][\d./]+)*+(?:$|[^\w%]|[日号起至前后止上下晚共]|截止|开[始赛放]|报[名到]|全天|星期|周[\d日]))"
 )
 _DOTTED_TIME = re.compile(r"(?<=[日号午晚上])\d{1,2}\.\d\d(?:[-至到]\d{1,2}\.\d\d)?")
 _COUNTED_BACK = re.compile(r"(?:赛|开赛|开始)前(\d{1,2})个?(天|日|周|星期)")
@@ -48,6 +48,7 @@ class Mention(NamedTuple):
 
 def _compact(text: str) -> str:
     """Spaces go, except between two numbers, and 3.13 becomes 3月13."""
+    text = re.sub(r"(?<=\d)(?=[两三四五六七]天)", " ", text)  # Or 14两天 would become 142天.
     text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(plain(text).split()))
     return _SHORT.sub(r"\1月\2", _DOTTED_TIME.sub("", text))
 

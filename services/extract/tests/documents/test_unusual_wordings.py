@@ -110,6 +110,8 @@ def test_days_may_be_written_with_dots():
     ("groups", "names"),
     [
         ("1段、2段、3段组", "1段组 2段组 3段组"),
+        ("1 段，2 段，3 段组", "1段组 2段组 3段组"),
+        ("分为业余1段、业余2段组", "业余1段组 业余2段组"),
         ("设1、2、3段组。", "1段组 2段组 3段组"),
         ("设一段和二段组、10—9级、无级组。", "一段组 二段组 10—9级组 无级组"),
         ("分A、B、C三个组。", "A组 B组 C组"),
@@ -128,3 +130,17 @@ def test_groups_that_share_their_last_word_share_a_rule():
     assert [found[group, "rounds"] for group in ("1段组", "2段组", "5级组")] == [7, 7, 5]
     assert [found[group, "promotion"]["tiers"][0]["percent"] for group in ("1段组", "2段组")] == [20, 20]
     assert ("5级组", "promotion") not in found
+
+
+def test_regulations_may_be_pasted_without_their_title():
+    found = read(RULEBOOK.format(**USUAL).partition("\n")[2])
+    assert (found.get((None, "name")), found["1段组", "rounds"]) == (None, 7)
+
+
+@pytest.mark.parametrize("award", ["升2段", "升为业余2段"])
+def test_an_award_before_a_group_is_no_group(award):
+    found = reworded(promotion=f"1段组前30%{award}、2段组前20%升3段。")
+    assert [found[group, "promotion"]["tiers"][0]["award"] for group in ("1段组", "2段组")] == [
+        award,
+        "升3段",
+    ]

@@ -57,8 +57,10 @@ def read_groups(outline: Outline) -> list[GroupSubmission]:
 
 
 def _names(outline: Outline) -> list[str]:
-    lines = (re.sub("[（(].{0,60}?[）)]", "", line) for line in outline.lines("组别|分组|项目"))
-    tokens = (token for line in lines for token in re.split(r"[、，,；;。：:和及\s]", spelt_out(line)))
+    text = re.sub("[（(].{0,60}?[）)]", "", "\n".join(outline.lines("组别|分组|项目")))
+    text = re.sub(r"(?<=\d) (?=[段级])", "", text)
+    text = re.sub(r"(?<=[段级])[，,] ?(?=\d)", "、", text)  # Here a comma too only separates groups.
+    tokens = re.split(r"[、，,；;。：:和及\s]", spelt_out(text))
     names = dict.fromkeys(found[1] for token in tokens if (found := GROUP.fullmatch(token)))
     return list(names)[:MAX_GROUPS]
 

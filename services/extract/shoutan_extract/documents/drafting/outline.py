@@ -50,8 +50,9 @@ class Outline:
         lines = []
         for section in self.sections:
             if re.search(heading, section.heading) and not re.search(but_not, section.heading):
-                label = _LABEL.match(section.lines[0]) if section.heading else None
-                lines += [section.lines[0][label.end() if label else 0 :], *section.lines[1:]]
+                first, *rest = section.lines or [""]  # A text may begin with its first heading.
+                label = _LABEL.match(first) if section.heading else None
+                lines += [first[label.end() if label else 0 :], *rest]
         return list(filter(None, lines))
 
     def sentences(self, heading: str, but_not: str = "(?!)") -> list[str]:

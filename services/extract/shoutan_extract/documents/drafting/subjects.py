@@ -8,12 +8,13 @@ BY_NAME, BY_CLASS, BY_DEFAULT = range(3)  # How far a clause is from naming the 
 EVERY_GROUP = "各个?组别?|每组|所有组别?|本组|该组"
 
 _COUNT = r"[\d一二两三四五六七八九十]{1,2}"
-_GRADES = rf"(?:{_COUNT}[段级]?[-—–~～至升])?{_COUNT}[段级]"
+_GRADES = rf"(?:业余)?(?:{_COUNT}[段级]?[-—–~～至升])?{_COUNT}[段级]"
 _STEM = rf"{_GRADES}|定段|无级|U\d\d?|[A-H甲乙丙丁]|[男女]子|幼儿|儿童|少年|成人"
 # A lone number may count the items, as in 2、3段组, unless a verb or another number stands by it.
 _BARE_NUMBERS = rf"(?:(?<=[设分为有])|(?=(?:{_COUNT}、){{2}}))(?:{_COUNT}、)+{_COUNT}[段级]"
 SHORTHAND = re.compile(
-    rf"(?<![\dA-Z十段级])({_BARE_NUMBERS}|(?:(?:{_STEM})[、和及])+(?:{_STEM}))(?:[等共]?{_COUNT}个|等)?组别?"
+    r"(?<![\dA-Z十段级余])(?<![升定至到予])(?<![升定]为)"  # Not within a word, and no award: 升2段、2段组….
+    rf"({_BARE_NUMBERS}|(?:(?:{_STEM})[、和及])+(?:{_STEM}))(?:[等共]?{_COUNT}个|等)?组别?"
 )
 
 
