@@ -25,6 +25,10 @@ _NUMBER = re.compile(
 _ROUND = re.compile(r"第(\d{1,3})[轮局盘场]|(?<![\d前共了赛])(\d{1,2})轮")
 _BOARD = re.compile(r"(\d{1,4})号?[台桌]")
 _OF_A_PERSON = re.compile(r"(?:现在|[下上这第]\w{0,2}[轮盘局])?(?:[对跟和]谁|几分|排?第几|在?[几哪]台|赢|输)")
+_BEING_THERE = re.compile(
+    r"(?:[是拿得进离距比夺冲排保争坐当能会]|(?<!现)在)[了到上住]?(?:[第前冠亚季]|最后|倒数|垫底|\d+[台桌])"
+    r"|(?:名|军|领先|垫底|[台桌])了?吗|有戏|希望|机会"
+)
 _HOPED_GRADE = re.compile(r"(?:[升定][上到为]?\d+[段级]|(?<=[能以要想够望])定段)(?!组)")  # It is no group.
 _GROUP = re.compile(r"(?:\d+[-升])?\d+[段级]组|(?<![a-z])[a-z]组|[甲乙丙丁]组")
 
@@ -48,6 +52,13 @@ class Mentions:
     @property
     def asks_for_all(self) -> bool:
         return bool(re.search("另一|另外|两个|几个|同名|重名", self.text))
+
+    @property
+    def asks_whether_there(self) -> bool:
+        """能拿冠军吗 and 是在第2台吗 are about the player spoken of, not about whoever is there."""
+        return bool(_BEING_THERE.search(self.rest)) and not re.search(
+            r"谁|哪[个位些]|排第\d+名?的", self.rest
+        )
 
     def ranked_after(self, group: GroupView) -> int | None:
         """The round whose standings are asked for, if not the latest."""

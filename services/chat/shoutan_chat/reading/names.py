@@ -16,8 +16,8 @@ _RUN = re.compile(r"[\u3400-\u9fff]+|[a-z]{4,}")
 # 高兴 and 李成功 are made of everyday words. Only their place in the sentence shows them to be names.
 _BEFORE_A_NAME = r"(?<![^\W那问查下看叫是和跟])"
 _SURNAME_AND_WORD = re.compile(f"{_BEFORE_A_NAME}.[胜想为本得同前][胜才]?")
-_NEVER_A_NAME = r"(?!马上|周[末一二三四五六日天]|何时|于是|谢|白|[高连]几|连[赢输下])"
-_LIKE_A_NAME = rf"[{''.join(SURNAMES)}][^\W了吗啊吧的不]{{0,2}}?|成功|希望|小心|厉害|同学|爸爸|妈妈|爷爷|奶奶"
+_NEVER_A_NAME = r"(?!马上|周[末一二三四五六日天]|何时|于是|万一|谢|白|[高连]几|连[赢输下])"
+_LIKE_A_NAME = rf"[{''.join(SURNAMES)}][^\W了吗啊吧的不]{{0,2}}?|成功|希望|厉害|同学"
 _AFTER_A_NAME = (
     r"(?:现在|目前|今天|[上下]午|这次|[下上这第]\w{0,2}[轮盘局])*"
     r"(?:对|[跟和]谁|几|排|第几|在[几哪第]|坐|赢|输|执|能[升定]|是[哪我黑白第]|的(?!话)|[成战]绩|名次|积分"

@@ -76,7 +76,7 @@ def _listed(subject: Subject, roster: Roster) -> list[PlayerView]:
     """The players whom a question picks out by their places, board or team. 冠军有什么奖 picks out nobody."""
     mentions, groups = subject.mentions, subject.groups or roster.tournament.groups
     in_general = mentions.about_regulations and Topic.PROMOTION not in subject.topics
-    if subject.players or subject.unknown or in_general:
+    if subject.players or subject.unknown or in_general or mentions.asks_whether_there:
         return []
     if mentions.teams:
         groups = mentions.groups or roster.tournament.groups
