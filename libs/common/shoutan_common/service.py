@@ -16,6 +16,7 @@ from shoutan_common.bus.calls import Responder
 from shoutan_common.bus.subjects import ping_subject
 from shoutan_common.errors import SetupError
 from shoutan_common.jobs import Worker
+from shoutan_common.jobs.batches import BatchRunner
 from shoutan_common.jobs.runner import Runner
 from shoutan_common.logs import configure_logs
 from shoutan_common.runtime import Runtime, open_runtime
@@ -37,7 +38,7 @@ class Service:
     async def serve(self, runtime: Runtime) -> None:
         for step in self.startup:
             await step(runtime)
-        runners = [Runner(runtime, worker) for worker in self.workers]
+        runners = [(BatchRunner if each.handle_many else Runner)(runtime, each) for each in self.workers]
         for runner in runners:
             await runner.declare()
         for responder in self.responders:

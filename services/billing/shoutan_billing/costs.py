@@ -1,7 +1,11 @@
+"""The record of what every model call cost."""
+
+from collections.abc import Sequence
+from typing import Any
+
 from prometheus_client import Counter
 from sqlalchemy import text
 
-from shoutan_common.jobs import Job
 from shoutan_common.messages.billing import TokensSpent
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.billing import CostRecord
@@ -12,18 +16,16 @@ TOKENS = Counter("shoutan_tokens", "Tokens of model calls", ["agent", "model", "
 _COLUMNS = list(CostRecord.model_fields)
 _RECORD = text(f"""
     INSERT INTO costs ({", ".join(_COLUMNS)}) VALUES ({", ".join(f":{name}" for name in _COLUMNS)})
-    ON CONFLICT DO NOTHING RETURNING id
+    ON CONFLICT DO NOTHING RETURNING *
 """)
 
 
-async def record_cost(runtime: Runtime, job: Job[TokensSpent]) -> None:
-    cost = job.message
-    record = cost.model_dump()
-    for part in ("account", "usage", "price"):
-        record |= record.pop(part)
-    if not await runtime.db.value(_RECORD, record):
-        return
+async def record_costs(runtime: Runtime, costs: Sequence[TokensSpent]) -> None:
+    for new in await runtime.db.rows(_RECORD, [_as_row(cost) for cost in costs]):
+        YUAN.labels(new.agent, new.model, "user" if new.user_id else "system").inc(float(new.yuan))
+        for kind in ("prompt", "cached", "completion", "reasoning"):
+            TOKENS.labels(new.agent, new.model, kind).inc(new[f"{kind}_tokens"])
 
-    YUAN.labels(cost.agent, cost.model, "user" if cost.account.user_id else "system").inc(float(cost.yuan))
-    for kind in ("prompt", "cached", "completion", "reasoning"):
-        TOKENS.labels(cost.agent, cost.model, kind).inc(record[f"{kind}_tokens"])
+
+def _as_row(cost: TokensSpent) -> dict[str, Any]:
+    return vars(cost) | vars(cost.account) | vars(cost.usage) | vars(cost.price)

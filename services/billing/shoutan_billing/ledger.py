@@ -1,11 +1,13 @@
 """The only code that changes a balance."""
 
+from collections.abc import Sequence
+from uuid import uuid4
+
 from sqlalchemy import text
 from sqlmodel import col, update
 
 from shoutan_common.db import Transaction
 from shoutan_common.errors import Conflict, NotFound
-from shoutan_common.jobs import Job
 from shoutan_common.messages.billing import Credited, GrantCoins, RedeemCode, RefundTurn, TurnEnded
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.billing import LedgerEntry, TopUpCode, Wallet
@@ -26,13 +28,15 @@ _APPEND = text("""
 """)
 
 
-async def settle_turn(runtime: Runtime, job: Job[TurnEnded]) -> None:
-    """Never refused: what the wallet cannot cover, the system bears."""
-    turn = job.message
-    entry = LedgerEntry(
-        user_id=turn.user_id, kind="turn", amount=-turn.coins, shortfall=turn.shortfall, turn_id=turn.id
-    )
-    await runtime.db.execute(_APPEND, entry.model_dump())
+async def settle_turns(runtime: Runtime, turns: Sequence[TurnEnded]) -> None:
+    """Never refused: what a wallet cannot cover, the system bears."""
+    entries = [
+        {"id": uuid4(), "user_id": turn.user_id, "kind": "turn", "amount": -turn.coins}
+        | {"shortfall": turn.shortfall, "turn_id": turn.id, "note": ""}
+        # Replicas lock wallets in one order, so that they cannot deadlock.
+        for turn in sorted(turns, key=lambda turn: turn.user_id)
+    ]
+    await runtime.db.execute(_APPEND, entries)
 
 
 async def grant(runtime: Runtime, call: GrantCoins) -> Credited:

@@ -4,8 +4,8 @@ from decimal import Decimal
 from uuid import UUID, uuid4
 
 import pytest
+from asyncpg import PostgresError
 from sqlalchemy import text
-from sqlalchemy.exc import DBAPIError
 
 from shoutan_billing.audit import mismatched_wallets
 from shoutan_common.coins import charge_turn, open_wallet, place_hold
@@ -64,7 +64,7 @@ async def test_the_last_coin_buys_one_turn_and_the_shortfall_is_recorded(system,
     await settled(runtime)
     [entry] = await runtime.db.find_all(LedgerEntry)
     assert (entry.amount, entry.shortfall) == (-1, 2)
-    with pytest.raises(DBAPIError, match="append-only"):
+    with pytest.raises(PostgresError, match="append-only"):
         await runtime.db.execute(text("DELETE FROM ledger"))
 
 

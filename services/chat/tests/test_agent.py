@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from asyncpg import PostgresError
 from sqlalchemy import text
-from sqlalchemy.exc import DBAPIError
 
 from shoutan.demo import SHEETS
 from shoutan_chat import speaking
@@ -92,7 +92,7 @@ async def test_long_replies_are_cut_and_say_so(system, model):
 async def test_the_tools_database_refuses_a_write(runtime):
     library = Library(runtime)
     await library.open()
-    with pytest.raises(DBAPIError, match="read-only transaction"):
+    with pytest.raises(PostgresError, match="read-only transaction"):
         await library.db.execute(text("UPDATE tournaments SET published = true"))
 
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
+from asyncpg import IntegrityConstraintViolationError
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from nats.errors import Error as NatsError
 from redis import RedisError
-from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from shoutan_common.errors import ShoutanError
@@ -75,8 +75,8 @@ async def _outage(request: Request, error: Exception) -> JSONResponse:
     return problem(503, "服务暂时不可用，请稍后再试。", {"Retry-After": "3"})
 
 
-async def _overtaken(request: Request, error: IntegrityError) -> JSONResponse:
-    log.warning("a constraint refused a write", extra={"cause": repr(error.orig)})
+async def _overtaken(request: Request, error: Exception) -> JSONResponse:
+    log.warning("a constraint refused a write", extra={"cause": repr(error)})
     return problem(409, "数据刚刚被修改或删除，请刷新后再试。")
 
 
@@ -88,7 +88,7 @@ HANDLERS: dict[Any, Any] = {
     ShoutanError: _foreseen,
     RequestValidationError: _invalid,
     HTTPException: _refused,
-    IntegrityError: _overtaken,
+    IntegrityConstraintViolationError: _overtaken,
     **dict.fromkeys((OSError, NatsError, RedisError), _outage),
     Exception: _unforeseen,
 }

@@ -37,12 +37,15 @@ class Bus:
         self.nats = client
         self.jetstream = client.jetstream()
 
-    async def publish(self, message: Message) -> None:
-        """Return once JetStream has stored it. Services use `jobs.send`, which also survives an outage."""
+    async def publish(self, message: Message, confirm: bool = True) -> None:
+        """`confirm` waits until it is stored. Services use `jobs.send`, which also survives an outage."""
         route = ROUTES[type(message)]
         headers = {TRACE_HEADER: trace_id.get() or message.id.hex}
         payload = message.model_dump_json().encode()
-        await self.jetstream.publish(route.subject, payload, stream=route.stream, headers=headers)
+        if confirm:
+            await self.jetstream.publish(route.subject, payload, stream=route.stream, headers=headers)
+        else:
+            await self.nats.publish(route.subject, payload, headers=headers)
 
     async def watch(self, event: type[M], observer: Callable[[M], Awaitable[None]]) -> Subscription:
         """See events as they pass, with no promise to see every one."""

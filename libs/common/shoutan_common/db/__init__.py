@@ -1,21 +1,19 @@
 """PostgreSQL. Tables are SQLModel classes, but statements run on connections: a session costs far more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, CursorResult, Executable, insert, select
+from sqlalchemy import ColumnElement, Executable, insert, select
 from sqlalchemy.dialects.postgresql import insert as upsert
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlmodel import SQLModel
 
+from shoutan_common.db.connection import Connection, Executed, Parameters
 from shoutan_common.db.pool import DatabaseAway, Pool
 from shoutan_common.settings import unreachable
 
 Record = TypeVar("Record", bound=SQLModel)
-Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 Callback = Callable[[], Awaitable[None]]
 Condition = ColumnElement[bool] | bool
 
@@ -24,20 +22,26 @@ class Queries(ABC):
     """What can be asked of the database, inside a transaction or not."""
 
     @abstractmethod
-    async def execute(self, statement: Executable, parameters: Parameters = None) -> CursorResult[Any]: ...
+    def _connection(self) -> AbstractAsyncContextManager[Connection]: ...
 
     @abstractmethod
     async def after_commit(self, callback: Callback) -> None:
         """Call back once what was written so far is committed."""
 
+    async def execute(self, statement: Executable, parameters: Parameters = None) -> Executed:
+        async with self._connection() as connection:
+            return await connection.execute(statement, parameters)
+
     async def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Any]:
-        return (await self.execute(statement, parameters)).all()
+        async with self._connection() as connection:
+            return await connection.rows(statement, parameters)
 
     async def row(self, statement: Executable, parameters: Parameters = None) -> Any:
-        return (await self.execute(statement, parameters)).first()
+        return next(iter(await self.rows(statement, parameters)), None)
 
     async def value(self, statement: Executable, parameters: Parameters = None) -> Any:
-        return (await self.execute(statement, parameters)).scalar()
+        row = await self.row(statement, parameters)
+        return row[0] if row else None
 
     async def find(self, table: type[Record], *where: Condition) -> Record | None:
         row = await self.row(select(table).where(*where).limit(1))  # type: ignore[arg-type]
@@ -59,12 +63,12 @@ class Queries(ABC):
 
 
 class Transaction(Queries):
-    def __init__(self, connection: AsyncConnection) -> None:
+    def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.callbacks: list[Callback] = []
 
-    async def execute(self, statement: Executable, parameters: Parameters = None) -> CursorResult[Any]:
-        return await self.connection.execute(statement, parameters)
+    def _connection(self) -> AbstractAsyncContextManager[Connection]:
+        return nullcontext(self.connection)
 
     async def after_commit(self, callback: Callback) -> None:
         self.callbacks.append(callback)
@@ -76,9 +80,8 @@ class Database(Queries):
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
 
-    async def execute(self, statement: Executable, parameters: Parameters = None) -> CursorResult[Any]:
-        async with self.pool.connection(autocommit=True) as connection:
-            return await connection.execute(statement, parameters)
+    def _connection(self) -> AbstractAsyncContextManager[Connection]:
+        return self.pool.connection()
 
     async def after_commit(self, callback: Callback) -> None:
         await callback()
@@ -86,7 +89,7 @@ class Database(Queries):
     @asynccontextmanager
     async def transaction(self, patience: float = 0) -> AsyncIterator[Transaction]:
         """`patience` is the seconds to wait for a server that is restarting."""
-        async with self.pool.connection(patience=patience) as connection, connection.begin():
+        async with self.pool.connection(patience) as connection, connection.driver.transaction():
             transaction = Transaction(connection)
             yield transaction
         for callback in transaction.callbacks:
@@ -98,7 +101,7 @@ async def open_database(url: str) -> AsyncIterator[Database]:
     database = Database(Pool(url))
     try:
         await database.execute(select(1))
-    except (DatabaseAway, ValueError, DBAPIError) as error:
+    except (DatabaseAway, ValueError) as error:
         cause = error.__cause__ or error
         raise unreachable("database", url, getattr(cause, "orig", cause)) from None
     try:

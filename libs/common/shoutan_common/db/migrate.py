@@ -34,4 +34,4 @@ async def run_alembic(url: str, action: Callable[[Config], object]) -> None:
 
     async with open_database(url) as database, database.transaction() as tx:
         await tx.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        await tx.connection.run_sync(run)
+        await tx.connection.core.run_sync(run)

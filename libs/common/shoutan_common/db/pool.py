@@ -4,22 +4,31 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Any
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import asyncpg
 import orjson
-from sqlalchemy import event, exc
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy import NullPool
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
 
+from shoutan_common.db.connection import Connection, Row
 from shoutan_common.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
 SIZE = 10
+WAIT_SECONDS = 30
 # The SQL states of a broken connection, and of a server that is stopping or starting.
 _GOING_AWAY = ("08", "57P")
-_CANNOT_CONNECT = (OSError, exc.TimeoutError, exc.DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
+_DRIVER_ERRORS = (
+    OSError,
+    DBAPIError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
 
 
 class DatabaseAway(Unavailable):
@@ -30,20 +39,22 @@ class DatabaseAway(Unavailable):
 
 
 class Pool:
+    """Taking a connection from SQLAlchemy's own pool costs more than a statement does."""
+
     def __init__(self, url: str) -> None:
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=lambda: asyncpg.connect(url, timeout=5),  # It reads libpq URLs, sslmode included.
-            pool_size=SIZE,
-            max_overflow=0,
-            pool_use_lifo=True,
+            # asyncpg reads libpq URLs, sslmode included.
+            async_creator=partial(asyncpg.connect, url, timeout=5, record_class=Row),
+            poolclass=NullPool,
+            isolation_level="AUTOCOMMIT",  # Transactions are begun on the driver.
             hide_parameters=True,
             json_serializer=lambda value: orjson.dumps(value).decode(),
             json_deserializer=orjson.loads,
         )
-        self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._idle: list[Connection] = []
+        self._places = asyncio.Semaphore(SIZE)
         self._waiting_since: dict[object, float] = {}  # Oldest first.
-        event.listen(self._engine.sync_engine, "checkout", _replace_if_closed)
 
     @property
     def longest_wait(self) -> float:
@@ -52,45 +63,55 @@ class Pool:
         return now - next(iter(self._waiting_since.values()), now)
 
     @asynccontextmanager
-    async def connection(
-        self, autocommit: bool = False, patience: float = 0
-    ) -> AsyncIterator[AsyncConnection]:
-        connection = (self._autocommit if autocommit else self._engine).connect()
-        await self._check_out(connection, time.monotonic() + patience)
+    async def connection(self, patience: float = 0) -> AsyncIterator[Connection]:
+        """`patience` is the seconds to wait for a server that is restarting."""
+        connection = await self._take(patience)
         try:
             yield connection
-        except exc.DBAPIError as error:
-            state = getattr(error.orig, "sqlstate", None) or ""
-            if error.connection_invalidated or state.startswith(_GOING_AWAY):
+        except _DRIVER_ERRORS as error:
+            if connection.driver.is_closed() or str(getattr(error, "sqlstate", "")).startswith(_GOING_AWAY):
+                connection.driver.terminate()
                 raise _away(error) from error
             raise
-        except ConnectionError as error:  # The driver lets a socket's own error through.
-            raise _away(error) from error
+        except asyncio.CancelledError:  # There is no knowing how far its statement got.
+            connection.driver.terminate()
+            raise
         finally:
-            await connection.__aexit__(None, None, None)  # Unlike `close`, it outlasts a cancellation.
+            self._idle.append(connection)
+            self._places.release()
 
     async def close(self) -> None:
-        await self._engine.dispose()
+        while self._idle:
+            await self._idle.pop().core.invalidate()
 
-    async def _check_out(self, connection: AsyncConnection, deadline: float) -> None:
-        self._waiting_since[connection] = time.monotonic()
+    async def _take(self, patience: float) -> Connection:
+        if self._idle and not self._places.locked() and not self._idle[-1].driver.is_closed():
+            await self._places.acquire()
+            return self._idle.pop()
+        self._waiting_since[waiter := object()] = time.monotonic()
         try:
-            while True:
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self._places.acquire()
                 try:
-                    await connection.start()
-                    return
-                except _CANNOT_CONNECT as error:
-                    if time.monotonic() >= deadline:
-                        raise _away(error) from error
-                await asyncio.sleep(0.25)
+                    return await self._idle_or_new(time.monotonic() + patience)
+                except BaseException:
+                    self._places.release()
+                    raise
+        except _DRIVER_ERRORS as error:
+            raise _away(error) from error
         finally:
-            del self._waiting_since[connection]
+            del self._waiting_since[waiter]
 
-
-def _replace_if_closed(connection: Any, *_: object) -> None:
-    """A restarted server has closed the idle connections. Seeing that needs no round trip."""
-    if connection.driver_connection.is_closed():
-        raise exc.DisconnectionError
+    async def _idle_or_new(self, deadline: float) -> Connection:
+        while self._idle:
+            if not (connection := self._idle.pop()).driver.is_closed():
+                return connection
+            await connection.core.invalidate()
+        while time.monotonic() < deadline:
+            with suppress(*_DRIVER_ERRORS):
+                return await Connection.open(self._engine)
+            await asyncio.sleep(0.25)
+        return await Connection.open(self._engine)
 
 
 def _away(error: Exception) -> DatabaseAway:

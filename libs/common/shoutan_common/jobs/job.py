@@ -1,10 +1,10 @@
 """What a service writes to handle a message, and what its handler is given."""
 
 import random
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from shoutan_common.db import Database, Transaction
 from shoutan_common.jobs import rows
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from shoutan_common.runtime import Runtime
 
 M = TypeVar("M", bound=Message)
+HandleMany = Callable[["Runtime", Sequence[M]], Awaitable[None]]
 
 MAX_BACKOFF_SECONDS = 300
 RESTART_SECONDS = 8  # Finished work waits this long for the database, rather than be thrown away.
@@ -52,6 +53,16 @@ class Worker(Generic[M]):
     backoff: float = 1.0  # Seconds before the second attempt; it then doubles.
     lease: float = 9.0  # Seconds of silence after which another worker may take the job.
     grace: float = 10.0  # Seconds that running jobs get to finish at shutdown.
+    handle_many: HandleMany[M] | None = None
+
+    @classmethod
+    def in_batches(cls, message: type[M], handle_many: HandleMany[M], attempts: int) -> Self:
+        """A batch is not claimed, so handling a message twice must do no more than handling it once."""
+
+        async def handle_one(runtime: "Runtime", job: Job[M]) -> None:
+            await handle_many(runtime, [job.message])
+
+        return cls(message, handle_one, attempts=attempts, handle_many=handle_many)
 
     def delay_after(self, attempt: int) -> float:
         return min(self.backoff * 2.0 ** min(attempt - 1, 20), MAX_BACKOFF_SECONDS) * random.uniform(1, 1.25)

@@ -15,7 +15,7 @@ async def send(db: Queries, bus: Bus, message: Message) -> None:
 
     async def publish() -> None:
         try:
-            await bus.publish(message)
+            await bus.publish(message, confirm=not route.handler)  # A job's row stands for it.
         except BUS_ERRORS as error:
             log.warning(
                 "not published; left to the sweeper", extra={"subject": route.subject, "cause": error}

@@ -45,6 +45,10 @@ _RENEW = text(f"""
 """)
 _RELEASE = text(f"UPDATE jobs SET status = 'queued', error = :error, due_at = {_LATER} WHERE {_HELD}")
 _END = text(f"UPDATE jobs SET status = :status, error = :error, ended_at = now() WHERE {_HELD}")
+_END_UNCLAIMED = text("""
+    UPDATE jobs SET status = 'done', attempts = attempts + 1, ended_at = now()
+    WHERE subject = :subject AND id = ANY(:ids) AND ended_at IS NULL
+""")
 _HAS_ENDED = text("SELECT ended_at IS NOT NULL FROM jobs WHERE id = :id AND subject = :subject")
 _OVERDUE = text("""
     SELECT payload, trace_id FROM jobs
@@ -94,6 +98,10 @@ async def release(db: Queries, held: Claim, error: str, delay: float) -> None:
 async def end(db: Queries, held: Claim, status: Literal["done", "failed"], error: str | None = None) -> None:
     if not (await db.execute(_END, held._asdict() | {"status": status, "error": error})).rowcount:
         raise ClaimLost
+
+
+async def end_unclaimed(db: Queries, subject: str, ids: Sequence[UUID]) -> None:
+    await db.execute(_END_UNCLAIMED, {"subject": subject, "ids": ids})
 
 
 async def has_ended(db: Queries, subject: str, job_id: UUID) -> bool:

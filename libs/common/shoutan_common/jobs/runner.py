@@ -28,10 +28,13 @@ log = logging.getLogger(__name__)
 WAITING = Gauge("shoutan_jobs_waiting", "Messages that no worker has taken yet", ["subject"])
 
 FETCH_SECONDS = 2
+COUNT_SECONDS = 10
 PRUNE_SECONDS = 3_600
 
 
 class Runner(Generic[M]):
+    _next_in_line = 0  # Messages that will be taken in a moment, and so do not count as waiting.
+
     def __init__(self, runtime: Runtime, worker: Worker[M]) -> None:
         self._runtime = runtime
         self._worker = worker
@@ -39,10 +42,9 @@ class Runner(Generic[M]):
         self._beat = worker.lease / 3
         self._tasks: set[asyncio.Task[None]] = set()
         self._held: dict[rows.Claim, Msg] = {}
-        for outcome in (
-            "failed",
-            "malformed",
-        ):  # An alert cannot see a counter's first step unless it began at 0.
+        WAITING.labels(self._route.subject)
+        # An alert cannot see a counter's first step unless it began at 0.
+        for outcome in ("failed", "malformed"):
             ATTEMPTS.labels(self._route.subject, outcome)
 
     async def declare(self) -> None:
@@ -63,6 +65,7 @@ class Runner(Generic[M]):
         async with background(
             every(self._beat, self._heartbeat),
             every(self._beat, self._sweep),
+            every(COUNT_SECONDS, self._count_waiting),
             every(PRUNE_SECONDS, lambda: rows.prune(self._runtime.db, self._route.subject)),
         ):
             async with background(self._take_jobs(queue)):
@@ -133,15 +136,21 @@ class Runner(Generic[M]):
             await delivery.in_progress()
 
     async def _sweep(self) -> None:
-        """If NATS has nothing waiting and yet a row is overdue, its message was lost."""
-        bus, route = self._runtime.bus, self._route
-        try:
-            waiting = (await bus.jetstream.consumer_info(route.stream, route.consumer)).num_pending or 0
-        except NotFoundError:
-            await self.declare()
-            return
-        WAITING.labels(route.subject).set(waiting)
-        if not waiting:
-            for row in await rows.overdue(self._runtime.db, route.subject, self._beat):
+        """If a row is overdue and yet NATS has nothing waiting, its message was lost."""
+        overdue = await rows.overdue(self._runtime.db, self._route.subject, self._beat)
+        if overdue and not await self._count_waiting():
+            for row in overdue:
                 trace_id.set(row.trace_id)
-                await bus.publish(self._worker.message.model_validate(row.payload))
+                await self._runtime.bus.publish(self._worker.message.model_validate(row.payload))
+
+    async def _count_waiting(self) -> int:
+        try:
+            consumer = await self._runtime.bus.jetstream.consumer_info(
+                self._route.stream, self._route.consumer
+            )
+        except NotFoundError:  # NATS has lost its store.
+            await self.declare()
+            return await self._count_waiting()
+        waiting = max((consumer.num_pending or 0) - self._next_in_line, 0)
+        WAITING.labels(self._route.subject).set(waiting)
+        return waiting

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple, get_args
 from uuid import UUID
 
+from asyncpg import ForeignKeyViolationError
 from prometheus_client import Counter
-from sqlalchemy.exc import IntegrityError
 
 from shoutan_common.db import Database
 from shoutan_common.tables.safety import Direction, ModerationEntry, Verdict
@@ -55,5 +55,5 @@ async def record(
     )
     try:
         await db.add(entry)
-    except IntegrityError:
+    except ForeignKeyViolationError:
         log.info("not recorded: the account was deleted meanwhile")

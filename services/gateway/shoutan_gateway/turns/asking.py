@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import UUID, uuid4, uuid5
 
+from asyncpg import UniqueViolationError
 from fastapi import Request
 from sqlalchemy import text
-from sqlalchemy.exc import IntegrityError
 
 from shoutan_common.bus import answers
 from shoutan_common.coins import place_hold
@@ -54,7 +54,7 @@ async def ask_question(runtime: Runtime, request: Request, question: Question) -
     await admit(runtime, request, question.user_id, question.content)
     try:
         return await _new_turn(runtime, question, turn_id)
-    except IntegrityError:  # Its retry overtook it.
+    except UniqueViolationError:  # Its retry overtook it.
         if again := await _same_turn(runtime, question, turn_id):
             return again
         raise
