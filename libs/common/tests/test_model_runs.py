@@ -44,7 +44,7 @@ async def start(costs):
         async def admit(self, model):
             return price_of(model)
 
-        async def report(self, cost):
+        async def report(self, cost, send):
             costs.append(cost)
 
     def start(model, agent=CHAT, **settings):

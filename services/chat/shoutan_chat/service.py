@@ -1,6 +1,7 @@
 from shoutan_chat.library import library_of
 from shoutan_chat.reading.roster import load_sounds
 from shoutan_chat.settings import chat_settings
+from shoutan_chat.stopping import answers_of
 from shoutan_chat.turn import answer_turn
 from shoutan_common.jobs import Worker
 from shoutan_common.llm.agents import CHAT
@@ -14,6 +15,7 @@ async def prepare(runtime: Runtime) -> None:
     chat_settings(runtime)
     load_sounds()
     await library_of(runtime).open()
+    await answers_of(runtime).hear_stops()
     await runtime.models.prepare(CHAT)
 
 

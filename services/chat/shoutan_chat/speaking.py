@@ -12,6 +12,7 @@ from shoutan_chat.timing import Stopwatch
 from shoutan_common.bus.answers import AnswerWriter
 from shoutan_common.coins import NO_COINS
 from shoutan_common.db import Transaction
+from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import CHAT
 from shoutan_common.llm.errors import ModelError, PromptTooLong
 from shoutan_common.llm.request import ChatMessage
@@ -19,6 +20,7 @@ from shoutan_common.llm.run import Run
 from shoutan_common.llm.tools import Tool
 from shoutan_common.messages.answers import Done, Failed
 from shoutan_common.messages.billing import Account
+from shoutan_common.messages.chat import AnswerTurn
 from shoutan_common.moderation import AI_LABEL, AiSwitchedOff, RiskyOutput, screen_output
 from shoutan_common.runtime import Runtime
 
@@ -28,6 +30,7 @@ NO_MODEL = "未启用 AI 模型，只能提供基本信息。"
 @dataclass
 class Speaker:
     runtime: Runtime
+    job: Job[AnswerTurn]
     turn: OpenTurn
     answer: AnswerWriter
     watch: Stopwatch
@@ -36,15 +39,13 @@ class Speaker:
     _overflowed: bool = False
     _failure: Failed | None = None
 
-    async def speak(
-        self, facts: Facts, messages: Sequence[ChatMessage], tools: Sequence[Tool[Any]], paid: bool
-    ) -> None:
+    async def speak(self, facts: Facts, messages: Sequence[ChatMessage], tools: Sequence[Tool[Any]]) -> None:
         turn = self.turn
         account = Account(user_id=turn.user_id, turn_id=turn.id, tournament_id=turn.tournament_id)
-        self._run = self.runtime.models.start(CHAT, account)
+        self._run = self.runtime.models.start(CHAT, account, self.job.send_with_ending)
         if turn.stop_requested or self.answer.stopped:
             return self.answer.stop()
-        if self._run is None or not paid:
+        if self._run is None or not self.job.message.paid:
             return await self._speak_plainly(facts, NO_COINS if self._run else NO_MODEL)
         try:
             async with self.answer.until_stopped():
@@ -85,7 +86,7 @@ class Speaker:
             if not self.by_model:
                 self.by_model = True
                 self.watch.lap("first_token")
-            await screen.write(text.replace("\0", ""))
+            await screen.write(text)
 
         with ExitStack() as afterwards:  # The screen checks the answer's end as its block is left.
             async with screen_output(

@@ -5,9 +5,9 @@ from shoutan_chat.facts import find_facts
 from shoutan_chat.library import library_of
 from shoutan_chat.prompt import build_messages, system_prompt
 from shoutan_chat.speaking import Speaker
+from shoutan_chat.stopping import answers_of
 from shoutan_chat.timing import Stopwatch
 from shoutan_chat.tools import Toolbox
-from shoutan_common.bus.answers import AnswerWriter
 from shoutan_common.coins import charge_turn
 from shoutan_common.jobs import Job
 from shoutan_common.messages.chat import AnswerTurn
@@ -16,7 +16,7 @@ from shoutan_common.runtime import Runtime
 
 async def answer_turn(runtime: Runtime, job: Job[AnswerTurn]) -> None:
     library, watch = library_of(runtime), Stopwatch()
-    async with AnswerWriter.open(runtime.bus, job.message.id) as answer:
+    with answers_of(runtime).open(job.message.id) as answer:
         turn = await store.load_turn(runtime.db, job.message.id)
         watch.note("queue", turn.seconds_queued)
 
@@ -30,8 +30,8 @@ async def answer_turn(runtime: Runtime, job: Job[AnswerTurn]) -> None:
         tools = Toolbox(library, dossier, answer, watch).tools()
         watch.lap("preparation")
 
-        speaker = Speaker(runtime, turn, answer, watch)
-        await speaker.speak(facts, messages, tools, job.message.paid)
+        speaker = Speaker(runtime, job, turn, answer, watch)
+        await speaker.speak(facts, messages, tools)
         await answer.send(watch.timing)
 
     async with job.finish() as tx:

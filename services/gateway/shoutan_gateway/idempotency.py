@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, TypeVar
 from uuid import UUID, uuid4, uuid5
 
+from asyncpg import UniqueViolationError
 from fastapi import Header
-from sqlalchemy.exc import IntegrityError
 
 from shoutan_common.errors import Conflict
 
@@ -31,7 +31,7 @@ async def ask_once(
     if (earlier := await stored_question(turn_id)) is None:
         try:
             return await begin(turn_id)
-        except IntegrityError:  # Its retry overtook it.
+        except UniqueViolationError:  # Its retry overtook it.
             if (earlier := await stored_question(turn_id)) is None:
                 raise
     if earlier != question:

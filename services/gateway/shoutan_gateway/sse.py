@@ -10,7 +10,8 @@ from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from shoutan_common.bus import Bus
-from shoutan_common.bus.answers import OPENING_ID, AnswerReader, frame, frames_of, id_of, is_final, listen
+from shoutan_common.bus.answers import AnswerReader
+from shoutan_common.bus.answers.frames import OPENING_ID, frame, frames_of, id_of, is_final
 from shoutan_common.errors import ShoutanError
 from shoutan_common.messages.answers import AnswerEvent, Failed
 
@@ -41,8 +42,9 @@ class AnswerResponse(StreamingResponse):
     async def resume(
         cls, bus: Bus, turn_id: UUID, opening: AnswerEvent, transcript: Transcript, after: int
     ) -> Self:
-        async with listen(bus, turn_id) as reader:
-            return cls(opening, reader, transcript, after)
+        reader = AnswerReader(bus, turn_id)
+        await reader.open()
+        return cls(opening, reader, transcript, after)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -46,6 +46,7 @@ ROUTES: dict[type[BaseModel], Route] = {
     ocr.RecogniseText: Route("calls.ocr.text", "ocr"),
     previews.PreviewImport: Route("calls.extract.preview", "extract"),
     imports.RoundPublished: Route("events.round_published", "notify"),
+    chat.StopRequested: Route("events.stop_requested", None),
     imports.ImportEnded: Route("events.import_ended", None),
     billing.TokensSpent: Route("events.token_cost", "billing"),
     billing.TurnEnded: Route("events.turn_ended", "billing"),
@@ -58,11 +59,6 @@ ROUTES: dict[type[BaseModel], Route] = {
 def answer_subject(turn_id: object) -> str:
     """Carries one turn's events, as ready SSE frames."""
     return f"answers.{turn_id}"
-
-
-def stop_subject(turn_id: object) -> str:
-    """Heard by the worker that is answering the turn."""
-    return f"stop.{turn_id}"
 
 
 def ping_subject(service: str) -> str:

@@ -48,6 +48,8 @@ async def attempt(runtime: Runtime, worker: Worker[M], job: Job[M]) -> float | N
         return await _retry_or_fail(runtime, worker, job, error)
     finally:
         SECONDS.labels(job.claim.subject).observe(time.perf_counter() - started)
+        for message in job.unsent:
+            await runtime.send(runtime.db, message)
     _note(job.claim, "done")
     return None
 

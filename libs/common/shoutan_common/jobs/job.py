@@ -3,10 +3,10 @@
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from shoutan_common.db import Database, Transaction
+from shoutan_common.db import Transaction
 from shoutan_common.jobs import rows
 from shoutan_common.messages import Message
 
@@ -24,16 +24,23 @@ RESTART_SECONDS = 8  # Finished work waits this long for the database, rather th
 class Job(Generic[M]):
     message: M
     claim: rows.Claim
-    _db: Database
+    _runtime: "Runtime"
     finished: bool = False
+    unsent: list[Message] = field(default_factory=list)
+
+    async def send_with_ending(self, message: Message) -> None:
+        """Send it in the transaction of `finish`, or by itself if the attempt ends in any other way."""
+        self.unsent.append(message)
 
     @asynccontextmanager
     async def finish(self) -> AsyncIterator[Transaction]:
         """The transaction that also marks the job done: what is written in it is written exactly once."""
-        async with self._db.transaction(RESTART_SECONDS) as tx:
+        async with self._runtime.db.transaction(RESTART_SECONDS) as tx:
             yield tx
+            for message in self.unsent:
+                await self._runtime.send(tx, message)
             await rows.end(tx, self.claim, "done")
-        self.finished = True
+        self.finished, self.unsent = True, []
 
 
 @dataclass(frozen=True)

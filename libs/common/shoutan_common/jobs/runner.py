@@ -126,7 +126,7 @@ class Runner(Generic[M]):
             return None if await rows.has_ended(db, subject, message.id) else self._beat / 3
         self._held[claim] = delivery
         try:
-            return await attempt(self._runtime, self._worker, Job(message, claim, db))
+            return await attempt(self._runtime, self._worker, Job(message, claim, self._runtime))
         finally:
             del self._held[claim]
 

@@ -13,7 +13,7 @@ from shoutan_common.llm.errors import KeyRejected, ModelDown, classify
 from shoutan_common.llm.profiles import Profile, profile_for, provider_at, provider_behind
 from shoutan_common.llm.reply import Reply
 from shoutan_common.llm.request import Request
-from shoutan_common.llm.transport import RestingTransport
+from shoutan_common.llm.transport import RestingStream, RestingTransport
 
 OnText = Callable[[str], Awaitable[None]]
 
@@ -58,8 +58,9 @@ class Connection:
                 await on_text(text)
 
         async with aclosing(await self._post(request, profile)) as response:
+            stream: RestingStream = response.extensions["stream"]
             try:
-                async for data in response.aiter_bytes():
+                while data := await stream.read():
                     try:
                         reply.feed(data)
                     finally:  # Text that came in the same read as an error is still shown.
@@ -67,7 +68,7 @@ class Connection:
                     if reply.ended:
                         break
                     if reply.text and not reply.finish_reason and len(data) < BACKLOG_BYTES:
-                        await response.extensions["rest"](_until_next_tick())
+                        await stream.rest(_until_next_tick())
             except httpx2.TransportError as error:
                 raise ModelDown(str(error)) from None
         reply.close()

@@ -16,6 +16,8 @@ from shoutan_common.settings import Settings
 
 FRESH_SECONDS = 1
 
+SendCost = Callable[[TokensSpent], Awaitable[None]]
+
 # Costs that billing has not yet recorded count too, so the budget holds while billing is down.
 _TARIFF = text("""
     WITH today AS (SELECT date_trunc('day', now(), 'Asia/Shanghai') AS began)
@@ -53,9 +55,7 @@ async def read_tariff(db: Queries, settings: Settings) -> Tariff:
 
 
 class Meter:
-    def __init__(
-        self, db: Queries, settings: Settings, send: Callable[[TokensSpent], Awaitable[None]]
-    ) -> None:
+    def __init__(self, db: Queries, settings: Settings, send: SendCost) -> None:
         self._db = db
         self._settings = settings
         self._send = send
@@ -73,7 +73,7 @@ class Meter:
             raise BudgetSpent
         return self._tariff.price(model)
 
-    async def report(self, cost: TokensSpent) -> None:
+    async def report(self, cost: TokensSpent, send: SendCost | None = None) -> None:
         if self._tariff:
             self._tariff.spent_today += cost.yuan
-        await self._send(cost)
+        await (send or self._send)(cost)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from shoutan_common.llm.agents import Agent
 from shoutan_common.llm.endpoints import Endpoint, endpoints_for
-from shoutan_common.llm.meter import Meter
+from shoutan_common.llm.meter import Meter, SendCost
 from shoutan_common.llm.run import Run
 from shoutan_common.messages.billing import Account
 from shoutan_common.settings import Settings
@@ -19,10 +19,13 @@ class Models:
         self.meter = meter
         self._connections: dict[Endpoint, Connection] = {}
 
-    def start(self, agent: Agent, account: Account) -> Run | None:
-        """None when the agent has no model: every feature must do without one."""
+    def start(self, agent: Agent, account: Account, send_last_cost: SendCost | None = None) -> Run | None:
+        """None when the agent has no model: every feature must do without one.
+
+        A caller that is about to commit anyway can send the cost of the run's last call, and save a commit.
+        """
         connections = self._connect(agent)
-        return Run(agent, account, connections, self.meter) if connections else None
+        return Run(agent, account, connections, self.meter, send_last_cost) if connections else None
 
     async def prepare(self, agent: Agent) -> None:
         """Pay for imports and for recognising the provider now, not in a user's first question."""

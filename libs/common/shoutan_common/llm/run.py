@@ -22,7 +22,7 @@ from shoutan_common.llm.errors import (
     ModelsOff,
     ToolsUnsupported,
 )
-from shoutan_common.llm.meter import Meter
+from shoutan_common.llm.meter import Meter, SendCost
 from shoutan_common.llm.prices import cost_in_yuan, to_coins
 from shoutan_common.llm.reply import Reply, ToolCall
 from shoutan_common.llm.request import ChatMessage, Request
@@ -38,12 +38,20 @@ CALLS = Counter("shoutan_model_calls", "Model calls, by how they ended", ["agent
 
 
 class Run:
-    def __init__(self, agent: Agent, account: Account, connections: Sequence["Connection"], meter: Meter):
+    def __init__(
+        self,
+        agent: Agent,
+        account: Account,
+        connections: Sequence["Connection"],
+        meter: Meter,
+        send_last_cost: SendCost | None,
+    ) -> None:
         self.costs: list[TokensSpent] = []
         self._agent = agent
         self._account = account
         self._connections = list(connections)
         self._meter = meter
+        self._send_last_cost = send_last_cost
         self._deadline = asyncio.get_running_loop().time() + agent.deadline
 
     @property
@@ -78,10 +86,9 @@ class Run:
     ) -> Arguments:
         """Have the model fill in `schema`. Its faults, and those that `check` lists, go back once."""
         history = list(messages)
-        declared = [declare(submission.TOOL_NAME, schema)]
         async with self._in_time():
             for _ in range(2):
-                reply = await self._call(Request(self._agent, history, declared, must_submit=True), None)
+                reply = await self._ask_to_submit(history, schema)
                 try:
                     return submission.read(reply, schema, check)
                 except submission.Rejected as rejected:
@@ -93,15 +100,18 @@ class Run:
         self, messages: Sequence[ChatMessage], schema: type[Arguments]
     ) -> Arguments | str:
         """One call: `schema` filled in, or else whatever the model said."""
-        request = Request(self._agent, messages, [declare(submission.TOOL_NAME, schema)], must_submit=True)
         async with self._in_time():
-            reply = await self._call(request, None)
+            reply = await self._ask_to_submit(messages, schema)
         try:
             return submission.read(reply, schema, lambda _: ())
         except submission.Rejected as rejected:
             if reply.text:
                 return reply.text
             raise InvalidSubmission(str(rejected)) from None
+
+    async def _ask_to_submit(self, messages: Sequence[ChatMessage], schema: type[Arguments]) -> Reply:
+        declared = [declare(submission.TOOL_NAME, schema)]
+        return await self._call(Request(self._agent, messages, declared, must_submit=True), None)
 
     @asynccontextmanager
     async def _in_time(self) -> AsyncIterator[None]:
@@ -148,7 +158,8 @@ class Run:
             raise
         finally:
             usage = Usage() if refused else reply.usage(request.estimated_tokens())
-            await asyncio.shield(self._meter.report(self._book(endpoint.model, outcome, usage, price)))
+            send = self._send_last_cost if outcome == "ok" and not reply.tool_calls else None
+            await asyncio.shield(self._meter.report(self._book(endpoint.model, outcome, usage, price), send))
 
     def _book(self, model: str, outcome: str, usage: Usage, price: Price) -> TokensSpent:
         CALLS.labels(self._agent.name, model, outcome).inc()

@@ -16,9 +16,13 @@ class RestingStream(httpx2.AsyncByteStream):
         self._response = response
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        while data := await self.read():
+            yield data
+
+    async def read(self) -> bytes:
+        """All that has arrived, or nothing at the end."""
         try:
-            while data := await self._response.content.readany():
-                yield data
+            return await self._response.content.readany()
         except (aiohttp.ClientError, TimeoutError) as error:
             raise httpx2.ReadError(repr(error)) from error
 
@@ -60,7 +64,7 @@ class RestingTransport(httpx2.AsyncBaseTransport):
             raise httpx2.ConnectError(str(error)) from error
         stream = RestingStream(response)
         return httpx2.Response(
-            response.status, headers=response.raw_headers, stream=stream, extensions={"rest": stream.rest}
+            response.status, headers=response.raw_headers, stream=stream, extensions={"stream": stream}
         )
 
     async def aclose(self) -> None:

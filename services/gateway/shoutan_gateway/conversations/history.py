@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from sqlalchemy import text
 from sqlmodel import col, delete, select
 
-from shoutan_common.bus.answers import request_stop
 from shoutan_common.db import Queries
 from shoutan_common.errors import NotFound
+from shoutan_common.messages.chat import StopRequested
 from shoutan_common.moderation import AI_LABEL
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.chat import Conversation, Turn, TurnStatus
@@ -90,7 +90,7 @@ async def delete_conversation(runtime: Runtime, user_id: UUID, conversation_id: 
     )
     await db.execute(delete(Conversation).where(col(Conversation.id) == conversation_id))
     for turn in running:
-        await request_stop(runtime.bus, turn.id)
+        await runtime.bus.publish(StopRequested(id=turn.id), confirm=False)
 
 
 async def _own(db: Queries, user_id: UUID, conversation_id: UUID) -> Conversation:

@@ -1,20 +1,19 @@
-from typing import Annotated, Literal
+from typing import Literal
 from uuid import UUID
 
-from fastapi import APIRouter, Header, Request
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from shoutan_common.bus.answers import request_stop
 from shoutan_common.messages import Text
+from shoutan_common.messages.chat import StopRequested
 from shoutan_gateway.auth.guards import UserId
 from shoutan_gateway.dependencies import Db, RuntimeDep
+from shoutan_gateway.idempotency import IdempotencyKey
 from shoutan_gateway.sse import AnswerResponse, LastEventId
 from shoutan_gateway.turns.asking import Question, ask_question
 from shoutan_gateway.turns.following import follow_turn, update_own_turn
 
 router = APIRouter(tags=["conversations"])
-
-IdempotencyKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=200)]
 
 
 class NewMessage(BaseModel):
@@ -50,7 +49,7 @@ async def resume(
 async def stop(runtime: RuntimeDep, user_id: UserId, turn_id: UUID) -> None:
     """The stream then ends in `done`. Closing a connection stops nothing."""
     await update_own_turn(runtime.db, user_id, turn_id, stop_requested=True)
-    await request_stop(runtime.bus, turn_id)
+    await runtime.bus.publish(StopRequested(id=turn_id), confirm=False)
 
 
 @router.put("/api/turns/{turn_id}/rating", status_code=204)
