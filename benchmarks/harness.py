@@ -50,6 +50,12 @@ def cpu_seconds(processes):
     return total
 
 
+def cpu_meter(find_processes):
+    """A function that gives the CPU seconds used from now on, also by processes that start later."""
+    before = cpu_seconds(find_processes())
+    return lambda: cpu_seconds(find_processes()) - before
+
+
 def print_table(header, rows):
     for row in (header, ["---"] * len(header), *rows):
         print("|", " | ".join(map(str, row)), "|")

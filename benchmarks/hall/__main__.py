@@ -1,14 +1,8 @@
-"""`python -m benchmarks.hall [SYSTEM...]`, where a system is shoutan, wechat or a peer.
+"""`python -m benchmarks.hall [SYSTEM...]`, where a system is shoutan, wechat or a peer."""
 
-With MOST_STREAMS=0 it leaves out the search for the streams held, which is most of its time.
-"""
-
-import asyncio
 import csv
 import json
-import os
 import resource
-import statistics
 import sys
 import tempfile
 from collections import Counter
@@ -17,25 +11,14 @@ from uuid import uuid4
 
 import uvloop
 
-from benchmarks.hall.crowd import crowd
+from benchmarks.hall.measures import COLUMNS, measure
 from benchmarks.hall.model import NEEDS_A_TOOL
 from benchmarks.hall.systems import PEERS, Shoutan, child, peer
-from benchmarks.harness import cpu_seconds, guest, launched, print_table
+from benchmarks.harness import guest, launched, print_table
 from shoutan.demo import SHEETS
 from shoutan_common.net import free_port
 from shoutan_testing.client import Client
 from shoutan_testing.wechat import FakeWeChat
-
-PATIENCE_SECONDS = 1.5
-MOST_STREAMS = int(os.environ.get("MOST_STREAMS", 1_600))
-COLUMNS = [
-    "First card (ms)",
-    "First word (ms)",
-    "Model calls",
-    "Prompt tokens",
-    "CPU a turn (ms)",
-    "Streams held",
-]
 
 
 def opponents():
@@ -45,50 +28,6 @@ def opponents():
     seen = Counter(name for game in games for name in game)
     pairs = [pair for game in games if "轮空" not in game for pair in (game, game[::-1])]
     return {name: other for name, other in pairs if seen[name] == 1 and other not in name}
-
-
-async def measure(system, questions, model, capacity=True):
-    async def run(streams, turns, **options):
-        return await crowd(await system.seats(streams * turns), questions, streams, turns, **options)
-
-    await run(20, 1, spread=0.5)  # Warms every process.
-    alone = await run(15, 1, spread=3)
-
-    seats = await system.seats(100)
-    await model.post("/totals")
-    processes = system.processes()
-    before = cpu_seconds(processes)
-    seen = await crowd(seats, questions, 50, 2)
-    await asyncio.sleep(0.3)  # For billing to finish.
-    cpu = cpu_seconds(processes) - before
-    totals = await model.ok("POST", "/totals")
-    assert all(each.first_word < 60 for each in alone + seen), "an answer did not arrive whole"
-
-    cards = [each.first_card for each in alone if each.first_card]
-    return [
-        round(statistics.median(cards) * 1_000, 1) if cards else "",
-        round(statistics.median(each.first_word for each in alone) * 1_000),
-        totals["calls"] / len(seen),
-        totals["prompt_tokens"] // len(seen),
-        round(cpu / len(seen) * 1_000, 1),
-        await most_streams(run) if capacity and MOST_STREAMS else "not measured",
-    ]
-
-
-async def most_streams(run):
-    """Double until the first word's p95 passes the limit, then halve the gap twice."""
-
-    async def holds(streams):
-        waits = sorted(each.first_word for each in await run(streams, 2))
-        return waits[int(len(waits) * 0.95)] < PATIENCE_SECONDS
-
-    held, failed = 0, 100
-    while failed <= MOST_STREAMS and await holds(failed):
-        held, failed = failed, failed * 2
-    for _ in range(2):
-        middle = (held + failed) // 2
-        held, failed = (middle, failed) if await holds(middle) else (held, middle)
-    return held
 
 
 async def compare(names, questions, model, settings):

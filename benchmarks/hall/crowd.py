@@ -17,6 +17,10 @@ class Seen:
     first_card: float | None = None
     first_word: float = float("inf")  # Stays so unless the whole answer arrives.
 
+    @property
+    def whole(self):
+        return self.first_word < float("inf")
+
 
 async def ask(http, url, headers, question):
     seen, began, received, first_word = Seen(), time.perf_counter(), b"", None

@@ -38,6 +38,8 @@ async def child(command, port, environment=None):
 
 
 class Shoutan:
+    name = "shoutan"
+
     def __init__(self, launch, tournament, log_in=guest):
         self._launch, self._tournament, self._log_in = launch, tournament, log_in
 
@@ -57,7 +59,8 @@ class Shoutan:
 
 
 class Peer:
-    def __init__(self, server, port, launch):
+    def __init__(self, name, server, port, launch):
+        self.name = name
         self._server, self._port, self._launch = server, port, launch
 
     def processes(self):
@@ -90,4 +93,4 @@ async def peer(name, launch, tournament):
     command += ["--workers", "2", "--log-level", "warning", "--timeout-keep-alive", "75"]
     command += ["--timeout-worker-healthcheck", "60", "--timeout-graceful-shutdown", "1"]
     async with child(command, port, environment) as server:
-        yield Peer(server, port, launch)
+        yield Peer(name, server, port, launch)
