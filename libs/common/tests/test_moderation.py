@@ -1,10 +1,10 @@
 import asyncio
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 from prometheus_client import REGISTRY
-from sqlalchemy import event, text
-from sqlalchemy.engine import Engine
+from sqlalchemy import text
 
 from shoutan_common.llm.errors import ContentRefused, ModelDown
 from shoutan_common.moderation import (
@@ -173,16 +173,11 @@ async def test_a_clean_turn_without_wechat_costs_no_query(runtime, monkeypatch):
     monkeypatch.setattr(controls, "POLL_SECONDS", 600)
     await runtime.db.add(ControlsRow(risky_words=["赌博"]))
     await controls_of(runtime)
-    statements = []
+    connect = Mock(wraps=runtime.db.pool.connection)
+    monkeypatch.setattr(runtime.db.pool, "connection", connect)
 
-    def note(connection, cursor, statement, *_):
-        statements.append(statement)
-
-    event.listen(Engine, "before_cursor_execute", note)
-    try:
-        await check_input(runtime, uuid4(), "下一轮对谁")
-        await speak(runtime, uuid4(), Shown(), "第三轮执黑")
-        await runtime.db.execute(text("SELECT 1"))
-    finally:
-        event.remove(Engine, "before_cursor_execute", note)
-    assert statements == ["SELECT 1"]
+    await check_input(runtime, uuid4(), "下一轮对谁")
+    await speak(runtime, uuid4(), Shown(), "第三轮执黑")
+    assert connect.call_count == 0
+    await runtime.db.execute(text("SELECT 1"))
+    assert connect.call_count == 1

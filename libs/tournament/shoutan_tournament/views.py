@@ -60,7 +60,7 @@ class PlayerView:
                 else None,
                 opponent=self.group.players[rival].entrant if rival else None,
                 outcome=outcome,
-                forfeit=game.result.endswith("forfeit"),
+                forfeit=game.is_forfeit,
                 inferred=game.inferred,
                 posted_at=self.group.rounds[game.round].posted_at,
             )

@@ -12,6 +12,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from nats.errors import Error as NatsError
 from nats.js.errors import NotFoundError
+from nats.js.object_store import ObjectStore
 
 from shoutan_common.bus.streams import UPLOADS, declare_streams
 from shoutan_common.bus.subjects import ROUTES, ping_subject
@@ -36,6 +37,7 @@ class Bus:
     def __init__(self, client: Client) -> None:
         self.nats = client
         self.jetstream = client.jetstream()
+        self._store: ObjectStore | None = None
 
     async def publish(self, message: Message, confirm: bool = True) -> None:
         """`confirm` waits until it is stored. Services use `jobs.send`, which also survives an outage."""
@@ -63,11 +65,11 @@ class Bus:
         return True
 
     async def store_upload(self, upload_id: UUID, content: bytes) -> None:
-        store = await self.jetstream.object_store(UPLOADS)
+        store = await self._uploads()
         await store.put(str(upload_id), content)
 
     async def delete_uploads(self, *upload_ids: UUID | str) -> None:
-        store = await self.jetstream.object_store(UPLOADS)
+        store = await self._uploads()
         for upload_id in upload_ids:
             with suppress(NotFoundError):
                 await store.delete(str(upload_id))
@@ -75,12 +77,16 @@ class Bus:
     async def read_upload(self, upload_id: UUID) -> bytes:
         try:
             async with asyncio.timeout(READ_SECONDS):  # The client would wait for ever for a lost chunk.
-                store = await self.jetstream.object_store(UPLOADS)
+                store = await self._uploads()
                 return (await store.get(str(upload_id))).data or b""
         except NotFoundError:
             raise NotFound("找不到上传的文件，请重新上传。") from None
         except BUS_ERRORS:
             raise Unavailable(BUSY) from None
+
+    async def _uploads(self) -> ObjectStore:
+        self._store = self._store or await self.jetstream.object_store(UPLOADS)
+        return self._store
 
 
 @asynccontextmanager

@@ -18,7 +18,7 @@ from sqlalchemy.types import NullType
 
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None  # A sequence repeats the statement.
 
-_DIALECT = dialect()
+_DIALECT = dialect()  # type: ignore[no-untyped-call]
 
 
 class Row(asyncpg.Record):
