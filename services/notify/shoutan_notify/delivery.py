@@ -74,7 +74,7 @@ async def deliver(db: Database, wechat: WeChat, notices: Iterable[Notice]) -> No
 
 async def _send(db: Database, wechat: WeChat, notice: Notice) -> str:
     columns = notice._asdict()
-    if not (await db.execute(_CLAIM, columns)).rowcount:
+    if not await db.execute(_CLAIM, columns):
         return "no_grant"
     try:
         await wechat.call(SEND, notice.message | {"touser": notice.openid})

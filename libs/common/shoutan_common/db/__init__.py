@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Executable, insert, select
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlmodel import SQLModel
 
-from shoutan_common.db.connection import Connection, Executed, Parameters
+from shoutan_common.db.connection import Connection, Parameters
 from shoutan_common.db.pool import DatabaseAway, Pool
 from shoutan_common.settings import unreachable
 
@@ -28,7 +28,8 @@ class Queries(ABC):
     async def after_commit(self, callback: Callback) -> None:
         """Call back once what was written so far is committed."""
 
-    async def execute(self, statement: Executable, parameters: Parameters = None) -> Executed:
+    async def execute(self, statement: Executable, parameters: Parameters = None) -> int:
+        """Returns how many rows were touched; for a repeated statement, -1."""
         async with self._connection() as connection:
             return await connection.execute(statement, parameters)
 
@@ -72,6 +73,11 @@ class Transaction(Queries):
 
     async def after_commit(self, callback: Callback) -> None:
         self.callbacks.append(callback)
+
+    async def undo(self) -> None:
+        """Take back all that was written so far."""
+        await self.connection.driver.execute("ROLLBACK AND CHAIN")
+        self.callbacks.clear()
 
 
 class Database(Queries):

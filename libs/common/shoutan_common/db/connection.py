@@ -36,10 +36,6 @@ class Row(asyncpg.Record):
     _mapping = property(_asdict)
 
 
-class Executed(NamedTuple):
-    rowcount: int
-
-
 class PlainSql(NamedTuple):
     text: str
     names: Sequence[str]  # Of $1, $2 and so on.
@@ -65,21 +61,14 @@ class Connection:
             return await self.driver.fetchmany(sql.text, map(sql.arguments, parameters))  # type: ignore[no-any-return]
         return await self.driver.fetch(sql.text, *sql.arguments(parameters or {}))  # type: ignore[no-any-return]
 
-    async def execute(self, statement: Executable, parameters: Parameters) -> Executed:
+    async def execute(self, statement: Executable, parameters: Parameters) -> int:
         if not (sql := _plain(statement)):
-            return Executed((await self._built(statement, parameters)).rowcount)
+            return (await self._built(statement, parameters)).rowcount
         if isinstance(parameters, Sequence):
             await self.driver.executemany(sql.text, map(sql.arguments, parameters))
-            return Executed(-1)
+            return -1
         count = (await self.driver.execute(sql.text, *sql.arguments(parameters or {}))).rpartition(" ")[2]
-        return Executed(int(count) if count.isdecimal() else -1)
-
-    async def rollback(self) -> None:
-        """Undo the transaction so far, and stay in it."""
-        await self.driver.execute("ROLLBACK AND CHAIN")
-
-    async def get_raw_connection(self) -> Any:
-        return await self.core.get_raw_connection()
+        return int(count) if count.isdecimal() else -1
 
     async def _built(self, statement: Executable, parameters: Parameters) -> CursorResult[Any]:
         try:

@@ -96,7 +96,7 @@ async def release(db: Queries, held: Claim, error: str, delay: float) -> None:
 
 
 async def end(db: Queries, held: Claim, status: Literal["done", "failed"], error: str | None = None) -> None:
-    if not (await db.execute(_END, held._asdict() | {"status": status, "error": error})).rowcount:
+    if not await db.execute(_END, held._asdict() | {"status": status, "error": error}):
         raise ClaimLost
 
 

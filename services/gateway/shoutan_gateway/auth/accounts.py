@@ -63,7 +63,7 @@ async def recover_guest(db: Database, code: str) -> Token:
 async def replace_recovery_code(db: Database, user_id: UUID) -> RecoveryCode:
     code = new_code()
     guest = update(User).where(col(User.id) == user_id, col(User.openid).is_(None))
-    if not (await db.execute(guest.values(recovery_hash=code_hash(code)))).rowcount:
+    if not await db.execute(guest.values(recovery_hash=code_hash(code))):
         raise Conflict("微信用户不需要恢复码，换设备后用微信登录即可。")
     return RecoveryCode(recovery_code=code)
 

@@ -70,7 +70,7 @@ async def follow(db: Database, user_id: UUID, new: NewFollow) -> None:
 
 async def unfollow(db: Database, user_id: UUID, follow_id: UUID) -> None:
     own = delete(Follow).where(col(Follow.id) == follow_id, col(Follow.user_id) == user_id)
-    if not (await db.execute(own)).rowcount:
+    if not await db.execute(own):
         raise NotFound("没有关注这位棋手。")
 
 

@@ -47,5 +47,5 @@ async def invited_to(db: Queries, tournament_id: UUID) -> list[InvitedReferee]:
 
 
 async def dismiss(db: Queries, referee_id: UUID) -> None:
-    if not (await db.execute(delete(Referee).where(col(Referee.id) == referee_id))).rowcount:
+    if not await db.execute(delete(Referee).where(col(Referee.id) == referee_id)):
         raise NotFound("找不到这位裁判。")

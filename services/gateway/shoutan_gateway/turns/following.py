@@ -46,7 +46,7 @@ async def transcript_of(runtime: Runtime, turn_id: UUID) -> bytes | None:
 
 
 async def update_own_turn(db: Queries, user_id: UUID, turn_id: UUID, **values: object) -> None:
-    if not (await db.execute(update(Turn).where(_own(user_id, turn_id)).values(values))).rowcount:
+    if not await db.execute(update(Turn).where(_own(user_id, turn_id)).values(values)):
         raise NotFound(NO_TURN)
 
 

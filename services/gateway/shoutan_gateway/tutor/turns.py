@@ -8,7 +8,7 @@ from uuid import UUID, uuid4
 from fastapi import Request
 from sqlmodel import select
 
-from shoutan_common.bus import answers
+from shoutan_common.bus.answers import AnswerReader
 from shoutan_common.coins import place_hold
 from shoutan_common.courses import find_course
 from shoutan_common.db import Queries
@@ -41,8 +41,8 @@ class Question:
 
 async def begin_turn(runtime: Runtime, request: Request, question: Question, turn_id: UUID) -> AnswerResponse:
     turn = await _admitted(runtime, request, question, turn_id)
-    async with answers.listen(runtime.bus, turn_id) as reader:
-        await _send(runtime, question, turn)
+    reader = AnswerReader(runtime.bus, turn_id)
+    await _send(runtime, question, turn, reader)
     return AnswerResponse(_opening(turn), reader, partial(_transcript, runtime.db, turn_id))
 
 
@@ -89,7 +89,9 @@ async def _admitted(runtime: Runtime, request: Request, question: Question, turn
     return TutorTurn(id=turn_id, session_id=session_id, course_id=course_id, question=question.content)
 
 
-async def _send(runtime: Runtime, question: Question, turn: TutorTurn) -> None:
+async def _send(
+    runtime: Runtime, question: Question, turn: TutorTurn, reader: AnswerReader | None = None
+) -> None:
     has_model = endpoints_for(runtime.settings, "tutor") or (
         turn.photo and endpoints_for(runtime.settings, "vision")
     )
@@ -98,6 +100,8 @@ async def _send(runtime: Runtime, question: Question, turn: TutorTurn) -> None:
             await tx.add(TutorSession(id=turn.session_id, user_id=question.user_id))
         await tx.add(turn)
         paid = bool(has_model) and await place_hold(tx, question.user_id, turn.id)
+        if reader:
+            await tx.after_commit(reader.open)
         await runtime.send(tx, AnswerLearner(id=turn.id, paid=paid))
 
 

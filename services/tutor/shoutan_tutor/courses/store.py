@@ -45,10 +45,9 @@ async def _replace_lessons(
         (term, course_id, each.texts.tobytes(), each.weights.tobytes()) for term, each in index.items()
     )
 
-    driver: Any = (await tx.connection.get_raw_connection()).driver_connection
     for table, records in ((Lesson, lessons), (Passage, passages), (Posting, postings)):
         await tx.execute(delete(table).where(col(table.course_id) == course_id))
-        await driver.copy_records_to_table(
+        await tx.connection.driver.copy_records_to_table(
             table.__tablename__, records=records, columns=[*table.model_fields]
         )
     return lesson_of

@@ -62,7 +62,7 @@ async def submit_answer(runtime: Runtime, call: SubmitAnswer) -> Grade:
             if earlier.answer != answer:
                 raise Conflict("这个 request_id 已经用于另一个答案。")
             attempt = earlier
-            await tx.connection.rollback()  # A late retry must not use up a newer serving.
+            await tx.undo()  # A late retry must not use up a newer serving.
         elif correct is None:
             await tx.add(attempt)
             await runtime.send(tx, GradeAttempt(id=attempt.id))

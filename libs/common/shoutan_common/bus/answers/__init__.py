@@ -4,7 +4,7 @@ The worker writes finished SSE frames, so a gateway only copies bytes. A plain p
 a memory stream captures it for those who come later, and the worker stores the whole transcript at the end.
 """
 
-from shoutan_common.bus.answers.reader import AnswerReader, listen
+from shoutan_common.bus.answers.reader import AnswerReader
 from shoutan_common.bus.answers.writer import AnswerWriter
 
-__all__ = ["AnswerReader", "AnswerWriter", "listen"]
+__all__ = ["AnswerReader", "AnswerWriter"]

@@ -1,8 +1,7 @@
 """A gateway's end of an answer."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from uuid import UUID
 
 from nats.aio.msg import Msg
@@ -13,7 +12,7 @@ from shoutan_common.bus.subjects import answer_subject
 
 
 class AnswerReader:
-    """Hears the frames that are published once it is open, so open it before the job is."""
+    """Hears the frames that are published once it is open, so open it before the job is published."""
 
     def __init__(self, bus: Bus, turn_id: UUID) -> None:
         self._bus = bus
@@ -50,15 +49,3 @@ class AnswerReader:
     async def close(self) -> None:
         with suppress(*BUS_ERRORS):
             await self._subscription.unsubscribe()
-
-
-@asynccontextmanager
-async def listen(bus: Bus, turn_id: UUID) -> AsyncIterator[AnswerReader]:
-    """Send the job inside this block, so that no frame is missed. The reader stays open unless it raises."""
-    reader = AnswerReader(bus, turn_id)
-    await reader.open()
-    try:
-        yield reader
-    except BaseException:
-        await reader.close()
-        raise
