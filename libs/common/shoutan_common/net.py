@@ -1,3 +1,5 @@
+"""Listening sockets and free ports."""
+
 import secrets
 import socket
 from contextlib import suppress

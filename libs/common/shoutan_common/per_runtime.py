@@ -1,3 +1,5 @@
+"""A feature's state, made once for each running service."""
+
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar, cast

@@ -7,7 +7,7 @@ from sqlalchemy import text
 from shoutan_common.errors import InvalidInput, Unavailable
 from shoutan_common.jobs import Worker, rows
 from shoutan_common.logs import trace_id
-from shoutan_common.messages.chat import AnswerTurn
+from shoutan_common.messages.chat import AnswerTurn, CompressHistory
 from shoutan_common.service import Service
 from shoutan_common.tables.accounts import User
 from shoutan_common.tables.jobs import JobRow
@@ -38,9 +38,9 @@ async def ended(runtime, message):
     )
 
 
-async def drained(runtime):
+async def drained(runtime, but_for=0):
     async def empty():
-        return (await runtime.bus.jetstream.stream_info("jobs")).state.messages == 0
+        return (await runtime.bus.jetstream.stream_info("jobs")).state.messages == but_for
 
     await eventually(empty)
 
@@ -187,3 +187,36 @@ async def test_changed_limits_reach_an_existing_consumer(runtime, start):
     for lease in (1, 7):
         async with start(None, lease=lease):
             assert (await runtime.bus.jetstream.consumer_info("jobs", "jobs_chat")).config.ack_wait == lease
+
+
+@pytest.mark.parametrize("fails", [False, True])
+async def test_a_message_left_for_the_ending_is_sent_once_however_the_job_ends(runtime, start, fails):
+    async def handle(_, job):
+        await job.send_with_ending(CompressHistory(conversation_id=uuid4()))
+        async with job.finish():
+            if fails:
+                raise InvalidInput("不行")
+
+    async with start(handle):
+        await ended(runtime, await send(runtime))
+        await drained(runtime, but_for=1)
+    assert len(await runtime.db.find_all(JobRow, JobRow.subject == "jobs.compress")) == 1
+
+
+async def test_one_bad_message_does_not_hold_up_its_batch(runtime, settings):
+    messages, sizes = [await send(runtime) for _ in range(20)], []
+
+    async def handle_many(_, batch):
+        sizes.append(len(batch))
+        if messages[7] in batch:
+            raise InvalidInput("不行")
+
+    async with running(Service("batcher", [Worker.in_batches(AnswerTurn, handle_many, 3)]), settings):
+        statuses = [(await ended(runtime, message)).status for message in messages]
+        assert statuses == ["done"] * 7 + ["failed"] + ["done"] * 12
+        assert sizes[0] == 20
+
+        later = [await send(runtime) for _ in range(20)]
+        assert {(await ended(runtime, message)).status for message in later} == {"done"}
+        assert len(sizes) < 1 + 20 + 10
+        await drained(runtime)

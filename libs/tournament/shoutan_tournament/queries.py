@@ -40,6 +40,11 @@ async def load_tournament(db: Database, tournament_id: UUID, *, drafts_too: bool
     revision = await db.value(_REVISION, {"id": tournament_id, "drafts_too": drafts_too})
     if revision is None:
         raise NotFound(NO_TOURNAMENT)
+    return await view_since(db, tournament_id, revision)
+
+
+async def view_since(db: Database, tournament_id: UUID, revision: int) -> TournamentView:
+    """For a caller that has just read the revision, and knows that the tournament may be shown."""
     known, loading = _views.get(tournament_id, (-1, None))
     failed = loading and loading.done() and (loading.cancelled() or loading.exception())
     if loading is None or failed or known < revision:

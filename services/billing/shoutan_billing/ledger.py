@@ -10,7 +10,8 @@ from shoutan_common.db import Transaction
 from shoutan_common.errors import Conflict, NotFound
 from shoutan_common.messages.billing import Credited, GrantCoins, RedeemCode, RefundTurn, TurnEnded
 from shoutan_common.runtime import Runtime
-from shoutan_common.tables.billing import LedgerEntry, TopUpCode, Wallet
+from shoutan_common.tables.accounts import User
+from shoutan_common.tables.billing import LedgerEntry, TopUpCode
 
 # One statement: it takes no more than the locked balance, a repeat changes nothing, and the hold goes with
 # the charge, so its coins are never counted twice or not at all.
@@ -72,7 +73,7 @@ async def redeem(runtime: Runtime, call: RedeemCode) -> Credited:
 
 
 async def _credit(tx: Transaction, entry: LedgerEntry, if_repeated: str) -> Credited:
-    if not await tx.find(Wallet, Wallet.user_id == entry.user_id):
+    if not await tx.find(User, User.id == entry.user_id):  # A deleted account's wallet stays, with no owner.
         raise NotFound("找不到这个用户。")
     balance = await tx.value(_APPEND, entry.model_dump())
     if balance is None:

@@ -131,3 +131,11 @@ async def test_an_admins_price_and_budget_hold_while_billing_is_down(system, run
     [row] = await admin.ok("GET", "/api/admin/costs?by=agent&by=model&by=day&by=tournament")
     assert (row["key"]["agent"], row["calls"], Decimal(row["system_yuan"])) == ("digest", 2, 2)
     assert Decimal((await admin.ok("GET", "/api/admin/budget"))["spent_today"]) == 2
+
+
+async def test_a_deleted_account_cannot_be_granted_coins(system):
+    await system.start("gateway", "billing")
+    admin, guest = await system.admin(), await system.guest()
+    user_id = (await guest.ok("GET", "/api/wallet"))["user_id"]
+    await guest.ok("DELETE", "/api/account")
+    assert (await admin.post("/api/admin/grants", json={"user_id": user_id, "coins": 5})).status_code == 404

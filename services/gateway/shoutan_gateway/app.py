@@ -1,3 +1,5 @@
+"""The FastAPI app. Each feature's `routes.py` is found by its name."""
+
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""Short names for what routes are given."""
+
 from typing import Annotated, cast
 
 from fastapi import Depends, Request

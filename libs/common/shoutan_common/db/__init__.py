@@ -95,9 +95,15 @@ class Database(Queries):
     @asynccontextmanager
     async def transaction(self, patience: float = 0) -> AsyncIterator[Transaction]:
         """`patience` is the seconds to wait for a server that is restarting."""
-        async with self.pool.connection(patience) as connection, connection.driver.transaction():
+        async with self.pool.connection(patience) as connection:
             transaction = Transaction(connection)
-            yield transaction
+            await connection.driver.execute("BEGIN")
+            try:
+                yield transaction
+            except Exception:  # On anything else, such as a cancellation, the pool drops the connection.
+                await connection.driver.execute("ROLLBACK")
+                raise
+            await connection.driver.execute("COMMIT")
         for callback in transaction.callbacks:
             await callback()
 

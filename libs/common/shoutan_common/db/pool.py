@@ -68,12 +68,12 @@ class Pool:
         connection = await self._take(patience)
         try:
             yield connection
-        except _DRIVER_ERRORS as error:
+        except Exception as error:
             if connection.driver.is_closed() or str(getattr(error, "sqlstate", "")).startswith(_GOING_AWAY):
                 connection.driver.terminate()
                 raise _away(error) from error
             raise
-        except asyncio.CancelledError:  # There is no knowing how far its statement got.
+        except BaseException:  # Cancelled, and there is no knowing how far its statement got.
             connection.driver.terminate()
             raise
         finally:

@@ -1,3 +1,5 @@
+"""Sending a message so that it exists exactly when the sender's writes do."""
+
 import logging
 
 from shoutan_common.bus import BUS_ERRORS, Bus

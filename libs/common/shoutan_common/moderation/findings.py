@@ -25,6 +25,7 @@ class Finding(NamedTuple):
 
 
 PASS = Finding()
+_GRAVITY = get_args(Verdict)
 
 
 def listed(word: str | None, verdict: Verdict) -> Finding:
@@ -32,7 +33,7 @@ def listed(word: str | None, verdict: Verdict) -> Finding:
 
 
 def worst(findings: Iterable[Finding]) -> Finding:
-    return max(findings, key=lambda finding: get_args(Verdict).index(finding.verdict), default=PASS)
+    return max(findings, key=lambda finding: _GRAVITY.index(finding.verdict), default=PASS)
 
 
 async def record(

@@ -51,7 +51,8 @@ class Screen:
 
     def _clear_of_words(self, more_to_come: bool) -> int:
         word, self._scanned = self._risky_words.scan(self.text, self._scanned, more_to_come=more_to_come)
-        self._note(listed(word, "risky"))
+        if word:
+            self._note(listed(word, "risky"))
         return self._scanned
 
     async def _clear_with_wechat(self, more_to_come: bool) -> int:

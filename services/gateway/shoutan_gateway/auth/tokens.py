@@ -1,3 +1,5 @@
+"""Users' bearer tokens, which are stored only as hashes."""
+
 import hashlib
 import secrets
 from datetime import timedelta

@@ -1,0 +1,1 @@
+"""What model calls cost: the report, prices and the daily budget."""

@@ -1,0 +1,1 @@
+"""Rate limits, the screening of questions, and the admin's controls."""

@@ -1,0 +1,1 @@
+"""Tournaments: what anyone may read, and what organisers may change."""

@@ -1,0 +1,1 @@
+"""One question to the tournament assistant, and its streamed answer."""

@@ -1,0 +1,1 @@
+"""A user's coins. Billing makes every change; the gateway only asks for it."""
