@@ -2,4 +2,5 @@
 # `shoutan`, for root: runs a command as the service's user, with the service's settings.
 set -a
 . /etc/shoutan/env
-exec runuser -u shoutan -- /srv/shoutan/.venv/bin/shoutan "$@"
+HOME=~shoutan
+exec setpriv --reuid shoutan --regid shoutan --init-groups /srv/shoutan/.venv/bin/shoutan "$@"

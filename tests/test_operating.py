@@ -198,6 +198,7 @@ async def test_a_backup_restores_the_data_and_the_files_but_never_over_others(cl
         imported = await admin.upload(await admin.create_tournament("秋季赛"), sheet)
     assert club.run("backup", backup).returncode == 0
     assert "not empty" in club.run("restore", backup).stderr
+    assert "Cannot use" in club.run("backup", "long" * 100).stderr
     assert "nothing to back up" in launch.run("backup", "empty.tar").stderr
     with tarfile.open(backup) as archive:  # Cut between two files, where tar itself notices nothing.
         (tmp_path / "cut.tar").write_bytes(backup.read_bytes()[: archive.getmembers()[2].offset])

@@ -33,8 +33,9 @@ AS_ANY_USER = ("--no-owner", "--no-acl", "--no-comments")
 
 def back_up(target: Path) -> None:
     """Safe while the system runs: files are stored before the rows that name them, and are read after."""
-    if target.exists():
-        raise SetupError(f"{target} exists. Choose another name.")
+    with _file_errors(target):
+        if target.exists():
+            raise SetupError(f"{target} exists. Choose another name.")
     with (
         _file_errors(target),
         _servers() as settings,

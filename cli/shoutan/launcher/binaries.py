@@ -41,7 +41,7 @@ def nats_server(say: Say) -> Path:
     except SetupError:  # Not every mirror carries it.
         if not shutil.which("apt-get"):
             raise
-        return debian_program("nats-server", "nats-server", say)
+        return debian_program("nats-server", "nats-server", say=lambda _: None)
 
 
 def _cached(name: str, install: Callable[[Path], None], say: Say) -> Path:
