@@ -1,0 +1,1 @@
+"""The description of what travels on NATS."""

@@ -9,11 +9,14 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from shoutan_common.bus.calls import reply_type
-from shoutan_common.bus.subjects import ROUTES
+from shoutan_common.bus.subjects import ROUTES, answer_subject, ping_subject
 from shoutan_common.messages import Call
 from shoutan_gateway.auth.guards import public
 
 router = APIRouter(dependencies=[public])
+
+# Subjects that carry no JSON. Each is made by a function, from its one parameter.
+PLAIN_SUBJECTS = {answer_subject: "turn_id", ping_subject: "service"}
 
 
 @router.get("/asyncapi.json", include_in_schema=False)
@@ -32,7 +35,15 @@ def _document() -> dict[str, Any]:
     def channel(address: str | None, kind: type[BaseModel]) -> dict[str, Any]:
         return {"address": address, "messages": {kind.__name__: {"payload": refs[kind, "validation"]}}}
 
-    channels, operations = {}, {}
+    channels: dict[str, Any] = {
+        subject.__name__: {
+            "address": subject(f"{{{name}}}"),
+            "description": subject.__doc__,
+            "parameters": {name: {}},
+        }
+        for subject, name in PLAIN_SUBJECTS.items()
+    }
+    operations = {}
     for kind, route in ROUTES.items():
         name = route.consumer
         channels[name] = channel(route.subject, kind)

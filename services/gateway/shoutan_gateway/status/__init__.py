@@ -1,0 +1,1 @@
+"""What a client must know before anyone logs in."""
