@@ -11,8 +11,6 @@ import httpx2
 from shoutan_common.errors import Conflict, NotFound, SetupError, ShoutanError
 from shoutan_common.settings import Settings
 
-PAGE = 2_000
-
 
 class Api:
     def __init__(self, http: httpx2.Client) -> None:
@@ -20,14 +18,6 @@ class Api:
 
     def get(self, path: str, **options: Any) -> Any:
         return _checked(self._http.get(path, **options)).json()
-
-    def get_all(self, path: str) -> list[Any]:
-        found: list[Any] = []
-        while page := self.get(path, params={"limit": PAGE, "offset": len(found)}):
-            found += page
-            if len(page) < PAGE:
-                break
-        return found
 
     def post(self, path: str, **options: Any) -> Any:
         return _checked(self._http.post(path, **options)).json()
@@ -70,16 +60,11 @@ def find_tournament(api: Api, listing: str, wanted: str) -> str:
         tournament_id = str(UUID(wanted))
         api.get(f"{listing}/{tournament_id}")  # Raises if there is none.
         return tournament_id
-    alike = api.get(listing, params={"q": wanted, "limit": PAGE})
-    return choose_tournament(alike or api.get(listing, params={"limit": 20}), wanted)
-
-
-def choose_tournament(tournaments: list[dict[str, Any]], wanted: str) -> str:
-    """The id of the one tournament with this id or name."""
-    matches = [each for each in tournaments if wanted in (each["id"], each["name"])]
+    alike = api.get(listing, params={"q": wanted, "limit": 2_000}) or api.get(listing)
+    matches = [each for each in alike if each["name"] == wanted]
     if len(matches) == 1:
         return str(matches[0]["id"])
-    choices = "".join(f"\n  {each['id']}  {each['name']}" for each in (matches or tournaments)[:20])
+    choices = "".join(f"\n  {each['id']}  {each['name']}" for each in (matches or alike)[:20])
     if matches:
         raise Conflict(f"有几个赛事都叫“{wanted}”，请改用 id：{choices}")
     raise NotFound(f"找不到赛事“{wanted}”。{choices}")

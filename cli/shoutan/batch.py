@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from shoutan.api import choose_tournament, open_api
+from shoutan.api import find_tournament, open_api
 from shoutan.files import files_in, read_upload
 from shoutan.launcher.home import running_settings
 from shoutan_common.bus import Bus, open_bus
-from shoutan_common.errors import InvalidInput, SetupError, ShoutanError
+from shoutan_common.errors import InvalidInput, NotFound, SetupError, ShoutanError
 from shoutan_common.messages.imports import ImportEnded, ImportFile, ImportOptions
 from shoutan_common.pictures import without_metadata
 
@@ -32,11 +32,12 @@ def run_import(
     settings = running_settings()
     with open_api(settings) as api:
         api.log_in_as_admin(settings)
-        known = api.get_all("/api/admin/tournaments")
-        if create and not any(tournament in (each["id"], each["name"]) for each in known):
+        try:
+            tournament_id = find_tournament(api, "/api/admin/tournaments", tournament)
+        except NotFound:
+            if not create:
+                raise
             tournament_id = api.post("/api/admin/tournaments", json={"name": tournament})["id"]
-        else:
-            tournament_id = choose_tournament(known, tournament)
 
         jobs = [
             (path, ImportFile(tournament_id=tournament_id, filename=_name(path), **checked)) for path in files

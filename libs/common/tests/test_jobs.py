@@ -99,7 +99,7 @@ async def test_retries_back_off_and_end_in_a_failure_that_says_why(runtime, star
 
 
 @pytest.mark.parametrize(
-    ("error", "outcome"), [(InvalidInput("坏"), ("failed", 1)), (Unavailable("忙"), ("done", 2))]
+    ("error", "outcome"), [(InvalidInput("坏"), ("refused", 1)), (Unavailable("忙"), ("done", 2))]
 )
 async def test_only_passing_errors_are_retried(runtime, start, error, outcome):
     async def handle(_, job):
@@ -213,7 +213,7 @@ async def test_one_bad_message_does_not_hold_up_its_batch(runtime, settings):
 
     async with running(Service("batcher", [Worker.in_batches(AnswerTurn, handle_many, 3)]), settings):
         statuses = [(await ended(runtime, message)).status for message in messages]
-        assert statuses == ["done"] * 7 + ["failed"] + ["done"] * 12
+        assert statuses == ["done"] * 7 + ["refused"] + ["done"] * 12
         assert sizes[0] == 20
 
         later = [await send(runtime) for _ in range(20)]

@@ -142,6 +142,12 @@ async def test_each_failure_is_named_and_costed(model, start, costs, reply, erro
     assert [cost.usage.completion_tokens for cost in costs] == [tokens]
 
 
+async def test_keep_alive_lines_count_as_silence(model, start):
+    model.script(Say(then="stall"))
+    with pytest.raises(errors.ModelDown):
+        await start(model, replace(CHAT, silence=0.5)).converse(ASK)
+
+
 async def test_retry_after_is_passed_on(model, start):
     model.script(Refuse(429, headers={"Retry-After": "7"}))
     with pytest.raises(errors.ModelDown) as raised:

@@ -22,6 +22,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         docs_url=None,  # These pages load their scripts from a CDN.
         redoc_url=None,
         dependencies=[Depends(refuse_overload)],
+        responses={"default": problems.DESCRIPTION},
         exception_handlers=with_error_pages(problems.HANDLERS),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )

@@ -36,6 +36,10 @@ FAULTS = {
     "literal_error": "只能是 {expected}",
     "json_invalid": "不是有效的 JSON",
 }
+_FIELDS = {"type": "string", "title": "string", "status": "integer", "detail": "string", "trace_id": "string"}
+_SCHEMA = {"type": "object", "properties": {name: {"type": kind} for name, kind in _FIELDS.items()}}
+# For the OpenAPI document, in place of FastAPI's own error, which is never sent.
+DESCRIPTION = {"description": "An error", "content": {"application/problem+json": {"schema": _SCHEMA}}}
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:

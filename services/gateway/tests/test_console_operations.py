@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from shoutan.courses import zipped
-from shoutan_common.errors import InvalidInput
+from shoutan_common.errors import ShoutanError
 from shoutan_common.jobs import Worker
 from shoutan_common.messages.tutor import GradeAttempt
 from shoutan_common.service import Service
@@ -104,7 +104,7 @@ async def test_a_course_is_imported(page, system):
 
 
 async def test_a_failed_job_is_retried(page, system, runtime):
-    faults = [InvalidInput(HOSTILE)]
+    faults = [ShoutanError(HOSTILE)]
 
     async def handle(*_):
         if faults:

@@ -4,7 +4,7 @@ from sqlalchemy import text
 
 from shoutan.services import WORKERS, load_service
 from shoutan_common.bus.subjects import ROUTES
-from shoutan_common.errors import InvalidInput
+from shoutan_common.errors import ShoutanError
 from shoutan_common.jobs import Worker, rows
 from shoutan_common.messages.tutor import GradeAttempt
 from shoutan_common.service import Service
@@ -40,7 +40,7 @@ async def test_a_failed_job_is_listed_retried_and_in_time_forgotten(system, runt
 
     async def handle(*_):
         if broken:
-            raise InvalidInput("坏了")
+            raise ShoutanError("坏了")
 
     await system.start("gateway")
     await system.enter_async_context(

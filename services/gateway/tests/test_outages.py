@@ -104,3 +104,13 @@ async def test_the_rule_names_real_paths_and_queues(runtime):
     assert [ending for ending in overload.FEEDS if not any(path.endswith(ending) for path in posts)] == []
     assert {subject for fed in overload.FEEDS.values() for subject in fed} == set(overload.MAX_QUEUED)
     assert set(overload.MAX_QUEUED) <= {route.subject for route in ROUTES.values()}
+
+
+async def test_the_openapi_document_describes_errors_as_they_are_sent(system):
+    await system.start("gateway")
+    admin = await system.admin()
+    operation = (await admin.ok("GET", "/openapi.json"))["paths"]["/api/admin/tournaments"]["post"]
+    error = await admin.post("/api/admin/tournaments", json={})
+    assert operation["responses"].keys() == {"201", "default"}
+    described = operation["responses"]["default"]["content"][error.headers["Content-Type"]]
+    assert described["schema"]["properties"].keys() == error.json().keys()

@@ -66,13 +66,14 @@ async def _retry_or_fail(runtime: Runtime, worker: Worker[M], job: Job[M], error
         _note(job.claim, "retried", cause)
         return delay
 
+    # A user's bad file is no reason to wake an operator, nor to be listed for one.
+    ending: rows.Ending = "refused" if foreseen and foreseen.status < 500 else "failed"
     async with runtime.db.transaction() as tx:
         if worker.on_failure:
             reason = str(foreseen or "系统内部出错，请稍后再试。")
             await worker.on_failure(runtime, tx, job.message, reason)
-        await rows.end(tx, job.claim, "failed", cause)
-    # A user's bad file is no reason to wake an operator.
-    _note(job.claim, "refused" if foreseen and foreseen.status < 500 else "failed", cause)
+        await rows.end(tx, job.claim, ending, cause)
+    _note(job.claim, ending, cause)
     return None
 
 

@@ -10,6 +10,8 @@ from shoutan_common.db import Queries
 from shoutan_common.logs import trace_id
 from shoutan_common.messages import Message
 
+Ending = Literal["done", "refused", "failed"]
+
 
 class Claim(NamedTuple):
     id: UUID
@@ -95,7 +97,7 @@ async def release(db: Queries, held: Claim, error: str, delay: float) -> None:
     await db.execute(_RELEASE, held._asdict() | {"error": error, "seconds": delay})
 
 
-async def end(db: Queries, held: Claim, status: Literal["done", "failed"], error: str | None = None) -> None:
+async def end(db: Queries, held: Claim, status: Ending, error: str | None = None) -> None:
     if not await db.execute(_END, held._asdict() | {"status": status, "error": error}):
         raise ClaimLost
 

@@ -12,8 +12,8 @@ class Agent:
     temperature: float | None
     output_cap: int
     max_calls: int = 1  # Not counting one correction of a submission, or a switch to the fallback model.
-    deadline: float = 600  # Seconds for the whole run. Keep-alive lines defeat any read timeout.
-    silence: float | None = None  # Seconds without a byte after which the provider counts as down.
+    deadline: float = 600  # Seconds for the whole run.
+    silence: float | None = None  # Seconds without a chunk after which the provider counts as down.
 
 
 CHAT = Agent("chat", "chat", 0.3, 4_096, max_calls=5, deadline=480, silence=60)

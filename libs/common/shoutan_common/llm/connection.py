@@ -59,8 +59,10 @@ class Connection:
 
         async with aclosing(await self._post(request, profile)) as response:
             stream: RestingStream = response.extensions["stream"]
+            heard = time.monotonic()
             try:
                 while data := await stream.read():
+                    heard = _last_heard(data, heard, request.agent.silence)
                     try:
                         reply.feed(data)
                     finally:  # Text that came in the same read as an error is still shown.
@@ -100,6 +102,15 @@ class Connection:
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _last_heard(data: bytes, before: float, silence: float | None) -> float:
+    """Keep-alive lines defeat the socket's timeout, and count as silence here."""
+    if b"data:" in data:
+        return time.monotonic()
+    if silence and time.monotonic() - before > silence:
+        raise ModelDown("it sent only keep-alive lines")
+    return before
 
 
 def _until_next_tick() -> float:

@@ -15,7 +15,7 @@ from shoutan_gateway.safety.admission import admit
 
 router = APIRouter(tags=["practice"])
 
-MODEL_PATIENCE = 30  # Longer than the tutor itself waits for a model.
+MODEL_PATIENCE = 14  # Longer than the tutor itself waits for a model.
 
 
 class Submission(BaseModel, coerce_numbers_to_str=True):

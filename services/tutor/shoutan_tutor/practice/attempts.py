@@ -22,7 +22,7 @@ from shoutan_tutor.practice.recording import lock_learner, record
 from shoutan_tutor.practice.task import Task, load_task
 from shoutan_tutor.search import find_passages
 
-PATIENCE_SECONDS = 20  # For the model. After that, the learner comes back for the grade.
+PATIENCE_SECONDS = 12  # For the model. After that, the learner comes back for the grade.
 SEARCH_EFFORT = 20_000  # A grade must come at once, so in a huge course its passages go by the rarer terms.
 
 _TAKE_SERVING = text("""
