@@ -87,9 +87,12 @@ async def kill_billing_mid_charge(launch, db):
         billing.kill()
 
 
+async def consumers_of(bus):
+    return [await bus.jetstream.consumer_info(route.stream, route.consumer) for route in EVENTS]
+
+
 async def all_handled(bus):
-    consumers = [await bus.jetstream.consumer_info(route.stream, route.consumer) for route in EVENTS]
-    return not any(each.num_pending or each.num_ack_pending for each in consumers)
+    return not any(each.num_pending or each.num_ack_pending for each in await consumers_of(bus))
 
 
 async def test_every_rule_of_coins_holds(launch, model, stack):
@@ -117,7 +120,8 @@ async def test_every_rule_of_coins_holds(launch, model, stack):
     await eventually(lambda: all_handled(bus), 60)
 
     assert min(seen.values()) >= 2
-    assert await db.fetchval("SELECT count(*) FROM jobs WHERE subject = 'events.turn_ended' AND attempts > 1")
+    deliveries = sum(each.delivered.consumer_seq for each in await consumers_of(bus))
+    assert deliveries > seen.total(), "what the killed billing held came again"
     assert await db.fetchval("SELECT count(*) FROM jobs WHERE status = 'failed'") == 0
     assert await db.fetchval("SELECT count(*) FROM holds") == 0
     for parent in parents:
