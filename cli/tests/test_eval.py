@@ -80,7 +80,7 @@ def test_marks_as_windows_saves_them(tmp_path):
     path = tmp_path / "marks.jsonl"
     path.write_text(json.dumps(paper, ensure_ascii=False) + "\r\n\r\n", "utf-8-sig")
     assert [each.score for each in read_papers(path, 40)] == [9]
-    for unusable in (b"", "队列".encode("gbk"), b"{}"):
+    for unusable, cause in {b"": "empty", "队列".encode("gbk"): "utf-8", b"\n{}": "line 2"}.items():
         path.write_bytes(unusable)
-        with pytest.raises(SetupError, match="each line JSON"):
+        with pytest.raises(SetupError, match=cause):
             read_papers(path, 40)

@@ -29,16 +29,19 @@ def read_papers(path: Path, limit: int) -> list[Paper]:
     """The same sample at every run, so that models can be compared."""
     try:
         lines = path.read_text("utf-8-sig").split("\n")
-        papers = [Paper.model_validate_json(line) for line in lines if line.strip()]
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValueError:
-        papers = []
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"Cannot read {path}: {error}") from None
+    papers = [_paper(line, f"{path}, line {number}") for number, line in enumerate(lines, 1) if line.strip()]
     if not papers:
-        raise SetupError(
-            f"{path} must be UTF-8, each line JSON with {', '.join(Paper.model_fields)} (0 to 10)."
-        )
+        raise SetupError(f"{path} is empty.")
     return random.Random(0).sample(papers, min(limit, len(papers)))
+
+
+def _paper(line: str, place: str) -> Paper:
+    try:
+        return Paper.model_validate_json(line)
+    except ValueError:
+        raise SetupError(f"{place} must be JSON with {', '.join(Paper.model_fields)} (0 to 10).") from None
 
 
 def trial(runtime: Runtime, papers: list[Paper]) -> Trial:
