@@ -33,6 +33,9 @@ _SIGNATURES = {
     "image/webp": rb"RIFF....WEBP",
     "image/heic": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
 }
+# In a JPEG, each of these follows a marker and its own length.
+_EXIF_OR_XMP = re.compile(rb"\xff\xe1(..)(?:Exif\0\0|http://ns\.adobe\.com/x)", re.DOTALL)
+_XMP_PACKET = re.compile(rb"<x:xmpmeta(?:(?!</?x:xmpmeta).)*+</x:xmpmeta>", re.DOTALL)
 
 
 def picture_type(content: bytes) -> str | None:
@@ -42,6 +45,10 @@ def picture_type(content: bytes) -> str | None:
 
 def is_picture(content: bytes) -> bool:
     return picture_type(content) is not None
+
+
+def is_pdf(content: bytes) -> bool:
+    return not is_picture(content) and b"%PDF-" in content[:1024]
 
 
 def open_picture(content: bytes) -> "Image":
@@ -74,8 +81,11 @@ def open_picture(content: bytes) -> "Image":
 def without_metadata(content: bytes) -> bytes:
     """What may be kept of an upload: a picture loses its location and all else but its pixels.
 
-    It comes back upright, as PNG if it was one and otherwise as JPEG. Other files come back as they are.
+    It comes back upright, as PNG if it was one and otherwise as JPEG. A PDF loses its EXIF and XMP, which are
+    where a location is written. Other files come back as they are.
     """
+    if is_pdf(content):
+        return _with_tags_blanked(content)
     if not is_picture(content):
         return content
     picture = open_picture(content)
@@ -87,6 +97,11 @@ def without_metadata(content: bytes) -> bytes:
         if len(kept := _encode(picture, "JPEG", quality=quality)) <= MAX_UPLOAD_BYTES:
             return kept
     raise TooLarge(TOO_MANY_PIXELS)
+
+
+def may_hold_location(content: bytes) -> bool:
+    """Whether EXIF or XMP is announced anywhere, in the words of any of the formats."""
+    return any(tag in content for tag in (b"Exif\0", b"EXIF", b"eXIf", b"type exif", b"ns.adobe.com/x"))
 
 
 def shrink(picture: "Image") -> bytes:
@@ -126,6 +141,16 @@ def strips(picture: "Image") -> list["Image"]:
         cuts.append(min(window, key=lambda y: sum(busy[y - 2 : y + 3])))
     bottoms = [*cuts[1:], picture.height]
     return [picture.crop((0, top, picture.width, bottom)) for top, bottom in zip(cuts, bottoms, strict=True)]
+
+
+def _with_tags_blanked(pdf: bytes) -> bytes:
+    """A PDF holds its photos as the camera wrote them. Nothing may move, since its index counts bytes."""
+    kept, end = bytearray(pdf), 0
+    while tags := _EXIF_OR_XMP.search(pdf, end):
+        start = tags.end(1)
+        end = min(max(tags.start(1) + int.from_bytes(tags[1]), tags.end()), len(pdf))
+        kept[start:end] = bytes(end - start)
+    return _XMP_PACKET.sub(lambda packet: b" " * len(packet[0]), bytes(kept))
 
 
 def _in_rgb(picture: "Image") -> "Image":

@@ -1,6 +1,7 @@
 import io
 import random
 
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +9,14 @@ from PIL import ExifTags, Image, ImageDraw
 
 from shoutan_common import pictures
 from shoutan_common.errors import InvalidInput, TooLarge
-from shoutan_common.pictures import is_picture, open_picture, shrink, strips, without_metadata
+from shoutan_common.pictures import (
+    is_picture,
+    may_hold_location,
+    open_picture,
+    shrink,
+    strips,
+    without_metadata,
+)
 
 
 def saved(picture, kind, **options):
@@ -27,11 +35,25 @@ def test_what_is_kept_is_upright_and_has_no_location(kind):
     exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSAreaInformation: b"at home"}
     content = saved(noise(60, 40), kind, exif=exif, xmp=b"at home", comment="at home")
     assert b"at home" in content
+    assert may_hold_location(content)
 
     kept = without_metadata(content)
+    assert not may_hold_location(kept)
     assert b"at home" not in kept
     assert Image.open(io.BytesIO(kept)).size == (40, 60)
     assert not Image.open(io.BytesIO(kept)).getexif()
+
+
+def test_a_pdf_loses_the_locations_of_its_photos_and_looks_the_same():
+    exif = Image.Exif()
+    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSAreaInformation: b"at home"}
+    content = saved(noise(60, 40), "PDF", exif=exif, xmp=b"at home") + b"%<x:xmpmeta>at home</x:xmpmeta>"
+    assert content.count(b"at home") == 3
+
+    kept = without_metadata(content)
+    assert b"at home" not in kept
+    before, after = (pypdfium2.PdfDocument(pdf)[0].render().to_pil().tobytes() for pdf in (content, kept))
+    assert before == after
 
 
 def test_other_files_pass_untouched():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,7 +64,8 @@ def test_a_cell_is_mended_when_the_others_agree(printed, seen):
         ("积分 成绩", "积仒? 成绩", "表头看不清"),
         ("17", "77", "对不上"),
         ("5 周轩", "9? 同车?", "对不上"),
-        ("3 罗航 青松棋院", "9? 罗航 口口?", "对不上"),
+        ("5 周轩 市少年宫", "5 李明 口口?", "5 号是周轩"),
+        ("姓名 单位 积分\n", "姓名 单位积分 _\n", "只有一方"),
         ("5 周轩 市少年宫 0", "17 肖皓宇 青松棋院 2", "不止一次"),
         ("小飞棋社 0", "小飞棋社 8", "积分应是 0"),
         ("\n4 5", "\n_ _ _ 天元围棋 _ _ _ _ _ _\n4 5", "名单上是“星位围棋”"),
@@ -79,10 +82,29 @@ def test_otherwise_it_is_doubted(printed, seen, reason):
     assert any(reason in doubt.reason for doubt in doubts), doubts
 
 
+@pytest.mark.parametrize(
+    ("printed", "seen"), [("3 罗航 青松棋院", "9? 罗航 口口?"), ("5 周轩 市少年宫", "5 同车? 口口?")]
+)
+def test_the_one_player_left_over_is_believed_on_less(printed, seen):
+    table, doubts = read(SHEET.replace(printed, seen))
+    assert (table.printed()["games"], doubts) == (RIGHT, [])
+    with_an_absentee = ROSTER._replace(players=[*PLAYERS, Known("20", "李明")])
+    assert read(SHEET.replace(printed, seen), with_an_absentee)[1]
+
+
+@pytest.mark.parametrize("seen", ["7?", "0?"])
+def test_the_boards_above_and_below_settle_unclear_points(seen):
+    roster = ROSTER._replace(players=[replace(each, points=frozenset({0, 2})) for each in PLAYERS])
+    table, doubts = read(SHEET.replace("青松棋院 2 2:0", f"青松棋院 {seen} 2:0"), roster)
+    assert (table.printed()["games"], doubts) == (RIGHT, [])
+    assert read(SHEET.replace("青松棋院 2 -", "青松棋院 7? -"), roster)[1]
+
+
 def test_with_no_roster_only_doubtful_names_are_reviewed():
     assert read(SHEET.replace("青松棋院", "青松棋院?", 1), Roster())[1] == []
     (doubt,) = read(SHEET.replace("周轩", "周轩?"), Roster())[1]
     assert (doubt.row, doubt.column, doubt.text) == (5, 2, "周轩")
+    assert "一个字" in read(SHEET.replace("周轩", "周"), Roster())[1][0].reason
 
 
 @given(st.integers(2, 5), st.sampled_from([0, 1, 2, 6, 7]), st.data(), st.sampled_from(["", "?"]))

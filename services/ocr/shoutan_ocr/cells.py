@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from shoutan_ocr.decoding import Line
+from shoutan_ocr.decoding import Decoder, Line
 from shoutan_ocr.engine import Engine
 from shoutan_ocr.geometry import Array, Rect, runs
 
@@ -13,24 +13,29 @@ BLANK = 190  # A cell with nothing darker is empty.
 
 
 class Print(NamedTuple):
-    lines: list[Line]
+    lines: list[str]
+    confidence: float
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> "Print":
+        return cls([line.text for line in lines], min((line.confidence for line in lines), default=1))
 
     @property
     def text(self) -> str:
-        return "".join(line.text for line in self.lines)
-
-    @property
-    def confidence(self) -> float:
-        return min((line.confidence for line in self.lines), default=1)
+        return "".join(self.lines)
 
 
 def read_cells(
-    engine: Engine, image: Array, cells: list[Rect], size: float, *, heading: bool = False
+    engine: Engine, image: Array, cells: list[Rect], size: float, decoder: Decoder, *, closely: bool = False
 ) -> dict[Rect, Print]:
-    crops = [_lines_in(cell.cut(image), size) for cell in cells]
-    read = iter(engine.read([line for crop in crops for line in crop or ()], heading=heading))
-    prints = (Print([Line(":", 1)] if crop is None else [next(read) for _ in crop]) for crop in crops)
-    return dict(zip(cells, prints, strict=True))
+    crops = {cell: _lines_in(cell.cut(image), size) for cell in cells}
+    read = iter(
+        engine.read([line for lines in crops.values() for line in lines or ()], decoder, closely=closely)
+    )
+    return {
+        cell: Print([":"], 1) if lines is None else Print.of([next(read) for _ in lines])
+        for cell, lines in crops.items()
+    }
 
 
 def _lines_in(cell: Array, size: float) -> list[Array] | None:
@@ -72,12 +77,15 @@ def _split(profile: Array, top: int, bottom: int, size: float) -> list[tuple[int
 
 
 def _without_specks(ink: Array, size: float) -> Array:
-    """Dust, and what is left of a rule along the cell's edge."""
+    """Without dust, what is left of a rule along the cell's edge, and small marks far from the print."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
     left, top, width, height, area = stats.T
-    at_side = (left <= 1) | (left + width >= ink.shape[1] - 1)
-    at_end = (top <= 1) | (top + height >= len(ink) - 1)
+    right, bottom = left + width, top + height
+    at_side, at_end = (left <= 1) | (right >= ink.shape[1] - 1), (top <= 1) | (bottom >= len(ink) - 1)
     sliver = (at_side & (width < 0.15 * size)) | (at_end & (height < 0.15 * size))
     keep: Array = (area > 0.008 * size**2) & ~sliver
     keep[0] = False
+    if (large := keep & (area > 0.03 * size**2)).any():
+        reach = 0.6 * size
+        keep &= (right > left[large].min() - reach) & (left < right[large].max() + reach)
     return keep.take(labels.astype(np.intp))

@@ -3,14 +3,13 @@
 import cv2
 import numpy as np
 
-from shoutan_ocr.geometry import Array, runs
+from shoutan_ocr.geometry import Array
 
 INK = 165  # In a cleaned image, print is darker than this.
 
 
 def clean(grey: Array) -> Array:
     """Divide by the paper's own brightness, which takes out shadows and coloured backgrounds."""
-    grey = _dark_on_light(grey)
     smooth = cv2.GaussianBlur(grey, (0, 0), 1.5)
     reach = max(min(grey.shape) // 40, 25) | 1  # Wider than any stroke.
     paper = cv2.blur(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (3, 3))
@@ -28,18 +27,3 @@ def clean(grey: Array) -> Array:
 def ink_of(image: Array) -> Array:
     """A mask of the print, without grain."""
     return np.asarray(cv2.GaussianBlur(image, (3, 3), 0) < INK)
-
-
-def _dark_on_light(grey: Array) -> Array:
-    """Invert a screenshot's dark bands: a coloured header, or the whole of it in dark mode."""
-    sample = grey[:, ::4]
-    background = np.median(sample, axis=1).astype(np.int16)
-    flat = (np.abs(sample - background[:, None]) <= 1).mean(axis=1) > 0.35
-    grey = grey.copy()
-    for top, bottom in runs(flat & (background < 160), gap=4):
-        band, level = grey[top:bottom], np.median(background[top:bottom])
-        if bottom - top >= 16 and (band > level + 60).mean() > (band < level - 30).mean():
-            dark = np.flatnonzero(band.min(axis=0) < level + 30)
-            band = band[:, dark[0] : dark[-1] + 1]
-            band[:] = 255 - ((band - level) * 255 / (255 - level)).clip(0, 255)
-    return grey

@@ -5,26 +5,28 @@ from itertools import product
 import cv2
 import numpy as np
 
-from shoutan_ocr.geometry import Array
+from shoutan_ocr.cleaning import ink_of
+from shoutan_ocr.geometry import Array, closed, opened
 
-STRIP = 2.5  # In text heights.
+STRIP = 2  # In text heights.
+FAINT = 70  # A rule counts as no darker than this, so that a faint one counts as much.
 
 
-def find_sag(ink: Array, text_height: float) -> Array:
+def find_sag(image: Array, text_height: float) -> Array:
     """For each x, how far the rows have sunk at the top of the page and at its bottom."""
-    height, width = ink.shape
+    width = image.shape[1]
     count = max(round(width / (STRIP * text_height)), 1)
-    strips = cv2.resize(ink.astype(np.float32), (count, height), interpolation=cv2.INTER_AREA)
-    fine, coarse = (cv2.GaussianBlur(strips, (1, 0), 0, sigmaY=s * text_height) for s in (0.1, 0.8))
-    profiles = (fine - coarse).T
-    start = int(np.abs(profiles).sum(axis=1).argmax())
+    profiles = _profiles(image, count, text_height)
+    start = int(np.abs(profiles).sum(axis=(1, 2)).argmax())
 
     sag = np.zeros((count, 2))
     for order in (range(start + 1, count), range(start - 1, -1, -1)):
-        rows, last = profiles[start], sag[start]
+        rows, last, drift = profiles[start], sag[start], np.zeros(2)
         for strip in order:
-            last = sag[strip] = _best_fit(profiles[strip], rows, last, text_height)
+            sag[strip] = _best_fit(profiles[strip], rows, last + drift, text_height)
+            last, drift = sag[strip], 0.5 * drift + 0.4 * (sag[strip] - last)
             rows = 0.7 * rows + _lifted(profiles[strip], last)
+    sag -= (sag.max(axis=0) + sag.min(axis=0)) / 2  # So that the least is pushed off the page.
     centres = (np.arange(count) + 0.5) * width / count
     smooth = cv2.blur(sag, (1, 3), borderType=cv2.BORDER_REPLICATE)
     return np.array([np.interp(np.arange(width), centres, ends) for ends in smooth.T], np.float32)
@@ -38,14 +40,33 @@ def uncurl(image: Array, sag: Array) -> Array:
     return np.asarray(cv2.remap(image, xs, ys, cv2.INTER_CUBIC, borderValue=(255,)))
 
 
-def _best_fit(profile: Array, rows: Array, last: Array, text_height: float) -> Array:
-    """Less than half a row from the last strip's, so that no row can be matched to its neighbour."""
+def _profiles(image: Array, count: int, text_height: float) -> Array:
+    """Words and rules apart, so that neither is matched to the other. Only rules cross an empty column."""
+    upright_strokes = opened(ink_of(image).view(np.uint8), 0.3 * text_height, 1)
+    words = closed(upright_strokes, 1, 0.5 * text_height)
+    rules = np.minimum(255 - image, FAINT) * (1 - cv2.dilate(words, np.ones((7, 7), np.uint8)))
+    layers = _stripes(words, count, text_height, 0.8), _stripes(rules, count, text_height, 0.4) * (2 / FAINT)
+    return np.stack(layers, axis=-1)
+
+
+def _stripes(darkness: Array, count: int, text_height: float, broadest: float) -> Array:
+    """For each strip, how much darker each of its rows is than those around it."""
+    strips = cv2.resize(darkness.astype(np.float32), (count, len(darkness)), interpolation=cv2.INTER_AREA)
+    fine, coarse = (cv2.GaussianBlur(strips, (1, 0), 0, sigmaY=s * text_height) for s in (0.1, broadest))
+    return np.transpose(fine - coarse)
+
+
+def _best_fit(profile: Array, rows: Array, expected: Array, text_height: float) -> Array:
+    """Less than half a row from what is expected, so that no row can be matched to its neighbour."""
+
+    def fit(sag: Array) -> float:
+        return float(np.vdot(_lifted(profile, sag), rows))
+
     steps = np.linspace(-0.39, 0.39, 7) * text_height
-    best = max((last + step for step in product(steps, steps)), key=lambda sag: _lifted(profile, sag) @ rows)
-    alike = _lifted(profile, best) @ rows > 0.3 * np.linalg.norm(profile) * np.linalg.norm(rows)
-    return best if alike else last
+    best = max((expected + step for step in product(steps, steps)), key=fit)
+    return best if fit(best) > 0.3 * np.linalg.norm(profile) * np.linalg.norm(rows) else expected
 
 
 def _lifted(profile: Array, sag: Array) -> Array:
     steps = np.linspace(sag[0], len(profile) - 1 + sag[1], len(profile))
-    return profile.take(steps.round().astype(int), mode="clip")
+    return profile.take(steps.round().astype(int), axis=0, mode="clip")

@@ -1,4 +1,4 @@
-"""From the recogniser's odds to text, knowing that a short line is most likely a number or a name."""
+"""From the recogniser's odds to text, knowing what kind of text is likely."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -7,22 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from shoutan_ocr.geometry import Array
-from shoutan_ocr.names import GIVEN, SURNAMES
+from shoutan_ocr.vocabulary import GIVEN, HEADINGS, SURNAMES, TITLES
 from shoutan_tournament.rules.spelling import simplified
 
-# With no word around it, a digit cannot be told from these.
-LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－", "11": "n", "111": "m"}
-_DIGITS = {each: digit for digit, alike in LOOKALIKES.items() for each in alike}
 NUMERALS = set("0123456789:.-+[] ")
+# With no word around it, a digit cannot be told from these.
+LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－"}
+# And when it is blurred, it is taken for these too.
+BLURRED = {"1": "it", "2": "Zz", "5": "Ss", "6": "bó", "7": "T", "8": "B", "9": "gq", "11": "n", "111": "m"}
 
 # Odds before looking. The recogniser learnt from prose, where 吴 is commoner than 昊, and 喧 than 暄.
 TRADITIONAL = 0.01
 USUAL_IN_NAMES = 20
-USUAL_IN_HEADINGS = 200
-HEADINGS = set("第轮组段级对阵表台桌号编序姓名棋手单位队积得分成绩结果黑白方")
-
-NARROW_REACH, WIDE_REACH = 18, 26  # How many pixels a character spans either side of where it was read.
-NEGLIGIBLE = 1e-3
+USUAL_IN_TITLES = 200
+USUAL_HEADING = 1_000
+USUAL_IN_NUMBERS = 10_000
+NEGLIGIBLE, IMPOSSIBLE = 1e-4, 1e-9
 
 
 class Line(NamedTuple):
@@ -30,73 +30,100 @@ class Line(NamedTuple):
     confidence: float  # Of its worst character.
 
 
-def decode(odds: Array, alphabet: Sequence[str], inked: Array, heading: bool = False) -> Line:
-    """`odds` has a row for each 8 px of the line and a column for each of the alphabet, whose first is "".
+class Odds(NamedTuple):
+    """A row for each 8 px of a line, and a column for each of the characters, whose first is ""."""
 
-    `inked` says which of the line's pixel columns hold print.
-    """
-    columns = [0, *(np.flatnonzero(odds[:, 1:].max(axis=0) > NEGLIGIBLE) + 1).tolist()]
-    seen = _Odds(odds[:, columns], [alphabet[column] for column in columns])
-    seen = seen.weighed(lambda character: 1 if simplified(character) == character else TRADITIONAL)
-    if heading:
-        line = seen.weighed(lambda character: USUAL_IN_HEADINGS if character in HEADINGS else 1).best()
-    else:
-        line = _likeliest(seen)
-
-    # The recogniser skips a blotted character without losing any confidence.
-    unread = inked.copy()
-    for row, character in enumerate(seen.path):
-        if character.strip():
-            reach = NARROW_REACH if character in NUMERALS else WIDE_REACH
-            unread[max(8 * row + 4 - reach, 0) : 8 * row + 4 + reach] = False
-    return line._replace(confidence=min(line.confidence, 0.5)) if unread.sum() > 5 else line
-
-
-def _likeliest(odds: "_Odds") -> Line:
-    if set((number := odds.as_digits().best()).text) <= NUMERALS:
-        return number
-    prose = odds.best()
-    if not 2 <= len(prose.text.replace(" ", "")) <= 3:
-        return prose
-    given = (
-        next(row for row, character in enumerate(odds.path) if character) + 2
-    )  # One spans about four rows.
-    odds = odds.weighed(lambda character: USUAL_IN_NAMES if character in SURNAMES else 1, slice(given))
-    odds = odds.weighed(lambda character: USUAL_IN_NAMES if character in GIVEN else 1, slice(given, None))
-    return name if (name := odds.best()).text[:1] in SURNAMES else prose
-
-
-class _Odds(NamedTuple):
     table: Array
     characters: list[str]
 
+    @classmethod
+    def of(cls, table: Array, alphabet: Sequence[str]) -> "Odds":
+        columns = [0, *(np.flatnonzero(table[:, 1:].max(axis=0) > NEGLIGIBLE) + 1).tolist()]
+        odds = cls(table[:, columns], [alphabet[column] for column in columns])
+        return odds.favouring({each for each in odds.characters if simplified(each) != each}, TRADITIONAL)
+
     @property
     def path(self) -> list[str]:
-        return [self.characters[column] for column in self.table.argmax(axis=1)]
+        return [self.characters[column] for column in self.table.argmax(axis=1).tolist()]
 
-    def weighed(self, prior: Callable[[str], float], rows: slice = slice(None)) -> "_Odds":
+    def favouring(self, usual: set[str], weight: float, rows: slice = slice(None)) -> "Odds":
         """Shift the odds among the characters, but not between some character and none."""
         table = self.table.copy()
         some = table[rows, 1:]
         total = some.sum(axis=1, keepdims=True)
-        some *= [prior(character) for character in self.characters[1:]]
+        some *= [weight if character in usual else 1 for character in self.characters[1:]]
         some *= total / (some.sum(axis=1, keepdims=True) + 1e-12)
         return self._replace(table=table)
 
-    def as_digits(self) -> "_Odds":
-        meant = [_DIGITS.get(character, character) for character in self.characters]
+    def merging(self, lookalikes: dict[str, str]) -> "Odds":
+        """Give each character the odds of those that look like it."""
+        meanings = {each: meant for meant, alike in lookalikes.items() for each in alike}
+        meant = [meanings.get(character, character) for character in self.characters]
         index = {character: column for column, character in enumerate(dict.fromkeys(meant))}
         table = np.zeros((len(self.table), len(index)))
         np.add.at(table.T, [index[character] for character in meant], self.table.T)
-        return _Odds(table, list(index))
+        return Odds(table, list(index))
+
+    def likelihood(self, word: str) -> float:
+        """Summed over every way to spread the word's characters, no two of them alike, over the rows."""
+        states = ["", *(state for character in word for state in (character, ""))]
+        columns = dict(zip(self.characters, self.table.T, strict=True))
+        unseen = np.full(len(self.table), NEGLIGIBLE / 10)
+        reached = np.eye(len(states))[0]
+        for row in np.transpose([columns.get(state, unseen) for state in states]):
+            before = reached.copy()
+            reached[1:] += before[:-1]
+            reached[3::2] += before[1:-2:2]  # A character may follow the last with no gap.
+            reached *= row
+        return float(reached[-2:].sum())
 
     def best(self) -> Line:
-        path, peaks = self.path, self.table.max(axis=1)
-        spans = [
-            (c, max(peaks[row] for row in rows)) for c, rows in groupby(range(len(path)), path.__getitem__)
-        ]
+        rows = zip(self.path, self.table.max(axis=1).tolist(), strict=True)
+        spans = [max(span) for _, span in groupby(rows, lambda row: row[0])]
         if not (text := "".join(character for character, _ in spans).strip()):
             return Line("", 0)
         # What is left over in any row may be a character that was dropped.
-        accounted = self.table[:, np.isin(self.characters, ["", " ", *path])].sum(axis=1).min()
+        read = {"", " ", *(character for character, _ in spans)}
+        accounted = self.table[:, [character in read for character in self.characters]].sum(axis=1).min()
         return Line(text, float(min(accounted, *(peak for character, peak in spans if character.strip()))))
+
+
+Decoder = Callable[[Odds], Line]
+
+
+def as_prose(odds: Odds) -> Line:
+    """Two or three characters are most likely a name."""
+    prose = odds.best()
+    if not 2 <= len(prose.text.replace(" ", "")) <= 3:
+        return prose
+    surname = next(row for row, character in enumerate(odds.path) if character)
+    given = surname + 2  # A character spans about four rows.
+    odds = odds.favouring(SURNAMES, USUAL_IN_NAMES, slice(given))
+    name = odds.favouring(GIVEN, USUAL_IN_NAMES, slice(given, None)).best()
+    return name if name.text[:1] in SURNAMES else prose
+
+
+def as_cell(odds: Odds) -> Line:
+    number = odds.merging(LOOKALIKES).best()
+    if set(number.text) <= NUMERALS:
+        return number
+    words = as_prose(odds)
+    return words._replace(text=words.text.strip("|丨 "))  # What is left of a rule.
+
+
+def as_number(odds: Odds) -> Line:
+    digits = odds.merging(LOOKALIKES).merging(BLURRED)
+    return digits.favouring(NUMERALS - {" "} | BLURRED.keys(), USUAL_IN_NUMBERS).best()
+
+
+def as_heading(odds: Odds) -> Line:
+    """A short text is taken for the likeliest of the usual headings, if it can be one at all."""
+    seen = odds.best()
+    if len(seen.text) > 4:
+        return odds.favouring(TITLES, USUAL_IN_TITLES).best()
+    usual = {word: odds.likelihood(word) for word in HEADINGS}
+    word, other = max(usual, key=usual.__getitem__), odds.likelihood(seen.text)
+    is_narrow = len(odds.table) < 7  # Two characters take more rows.
+    if is_narrow or not seen.text or usual[word] <= IMPOSSIBLE * other:
+        return seen
+    return Line(word, usual[word] / (sum(usual.values()) + other / USUAL_HEADING))

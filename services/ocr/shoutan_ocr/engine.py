@@ -5,6 +5,7 @@ own width, and is as doubtful as its worst character.
 """
 
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -14,12 +15,15 @@ import cv2
 import numpy as np
 from pydantic import Field
 
+from shoutan_common.messages.ocr import SURE
 from shoutan_common.settings import EnvironmentSettings
-from shoutan_ocr.decoding import Line, decode
-from shoutan_ocr.geometry import Array, Rect
+from shoutan_ocr.decoding import NUMERALS, Decoder, Line, Odds
+from shoutan_ocr.geometry import Array, Rect, resized
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
 MAX_LINE_WIDTH = 3_200
+SQUEEZED, STRETCHED = 0.7, 1.25  # A line's time goes by its width.
+NARROW_REACH, WIDE_REACH = 18, 26  # How many pixels a character spans either side of where it was read.
 # The detector's memory grows with its input, so it is given overlapping bands.
 DETECTED_PIXELS, MAX_DETECTED_WIDTH, OVERLAP = 640_000, 2_000, 48
 
@@ -63,15 +67,29 @@ class Engine:
                     found.append(Rect.holding(box / scale))
         return found
 
-    def read(self, lines: Sequence[Array], *, heading: bool = False) -> list[Line]:
-        return list(self._pool.map(partial(self._read_line, heading=heading), lines))
+    def read(self, lines: Sequence[Array], decoder: Decoder, *, closely: bool = False) -> list[Line]:
+        read = self._read_closely if closely else self._read_quickly
+        return list(self._pool.map(partial(read, decoder=decoder), lines))
 
-    def _read_line(self, image: Array, heading: bool) -> Line:
-        width = min(max(round(image.shape[1] * LINE_HEIGHT / len(image) / 8) * 8, 16), MAX_LINE_WIDTH)
-        method = cv2.INTER_AREA if len(image) > LINE_HEIGHT else cv2.INTER_CUBIC
-        pixels = cv2.resize(image, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 127.5 - 1
-        odds = self._recogniser(np.tile(pixels, (1, 3, 1, 1)))[0]
-        return decode(odds, self._alphabet, inked=(pixels < 0.3).sum(axis=0) > 3, heading=heading)
+    def _read_quickly(self, image: Array, decoder: Decoder) -> Line:
+        """A phrase, such as a team, reads as well when squeezed. Digits would run together."""
+        if 2.7 < image.shape[1] / len(image) < 9:
+            line = self._recognise(_fitted(image, SQUEEZED), SQUEEZED, decoder)
+            if line.confidence >= SURE and re.fullmatch("[一-鿿]{4,}", line.text):
+                return line
+        return self._recognise(_fitted(image, 1), 1, decoder)
+
+    def _read_closely(self, image: Array, decoder: Decoder) -> Line:
+        """Wider, without its grain, and lighter, which opens the characters that blur has filled in."""
+        softened = cv2.GaussianBlur(_fitted(image, STRETCHED), (0, 0), 1.3) ** 0.7
+        return self._recognise(softened, STRETCHED, decoder)
+
+    def _recognise(self, pixels: Array, stretch: float, decoder: Decoder) -> Line:
+        odds = Odds.of(self._recogniser(np.tile(2 * pixels - 1, (1, 3, 1, 1)))[0], self._alphabet)
+        line = decoder(odds)
+        if _has_unread_print(pixels, stretch, odds.path):
+            return line._replace(confidence=min(line.confidence, 0.5))
+        return line
 
 
 @cache
@@ -79,9 +97,24 @@ def load_engine() -> Engine:
     return Engine(OcrSettings.load().ocr_threads)
 
 
-def resized(image: Array, scale: float) -> Array:
-    size = max(round(image.shape[1] * scale), 1), max(round(len(image) * scale), 1)
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+def _fitted(line: Array, stretch: float) -> Array:
+    """As high as the recogniser takes it, and from 0 for black to 1 for white."""
+    width = min(max(round(stretch * line.shape[1] * LINE_HEIGHT / len(line) / 8) * 8, 16), MAX_LINE_WIDTH)
+    method = cv2.INTER_AREA if len(line) > LINE_HEIGHT else cv2.INTER_CUBIC
+    return cv2.resize(line, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 255
+
+
+def _has_unread_print(pixels: Array, stretch: float, path: list[str]) -> bool:
+    """The recogniser skips a blotted character without losing any confidence."""
+    unread = (pixels < 0.65).sum(axis=0) > 3
+    for row, character in enumerate(path):
+        if character.strip():
+            middle, reach = (
+                8 * row + 4,
+                round(stretch * (NARROW_REACH if character in NUMERALS else WIDE_REACH)),
+            )
+            unread[max(middle - reach, 0) : middle + reach] = False
+    return bool(unread.sum() > 5 * stretch)
 
 
 def _padded(image: Array) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -78,3 +79,18 @@ def moved(points: Array, matrix: Array) -> Array:
     """Points after a perspective transform."""
     mapped: Array = points @ matrix[:, :2].T + matrix[:, 2]
     return mapped[:, :2] / mapped[:, 2:]
+
+
+def resized(image: Array, scale: float) -> Array:
+    size = max(round(image.shape[1] * scale), 1), max(round(len(image) * scale), 1)
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def opened(image: Array, height: float, width: float) -> Array:
+    """Without whatever is bright, or true, and too small to hold such a rectangle."""
+    return cv2.morphologyEx(image, cv2.MORPH_OPEN, np.ones((int(height) | 1, int(width) | 1), np.uint8))
+
+
+def closed(image: Array, height: float, width: float) -> Array:
+    """Without whatever is dark, or false, and too small to hold such a rectangle."""
+    return cv2.morphologyEx(image, cv2.MORPH_CLOSE, np.ones((int(height) | 1, int(width) | 1), np.uint8))

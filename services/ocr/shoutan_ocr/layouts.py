@@ -1,9 +1,10 @@
 """The ways to lay a sheet out as cells, and the signs that one is wrong."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
-from shoutan_common.messages.ocr import SURE
+import numpy as np
+
 from shoutan_ocr.cells import Print
 from shoutan_ocr.geometry import Layout, Rect
 from shoutan_ocr.placing import find_words, into_lines, place
@@ -43,10 +44,15 @@ def _with_titles(sheet: Sheet, tables: list[Layout], words: list[Rect]) -> Layou
 
 def _lost_a_column(frame: Rect, table: Layout, words: list[Rect], outside: list[Rect], size: float) -> bool:
     """Words stand beside most rows, or far apart within most cells of one column."""
-    if 2 * sum(frame.grown(4 * size, 0).contains(word) for word in outside) > len(table):
+    if 2 * sum(frame.grown(10 * size, 0).contains(word) for word in outside) > len(table):
         return True
+    centres = np.array([(word.x, word.y) for word in words]).reshape(-1, 2)
+
+    def words_in(cell: Rect) -> list[Rect]:
+        return sorted(compress(words, ((centres >= cell[:2]) & (centres < cell[2:])).all(axis=1).tolist()))
+
     for column in zip(*table[-12:], strict=True):
-        cells = (sorted(word for word in words if cell.contains(word)) for cell in column if cell)
+        cells = (words_in(cell) for cell in column if cell)
         parted = sum(any(b.left - a.right > 0.9 * size for a, b in pairwise(cell)) for cell in cells)
         if parted > 0.7 * len(column):
             return True
@@ -57,13 +63,6 @@ def lost_a_rule(layout: Layout, prints: dict[Rect, Print]) -> bool:
     """Numbers do not wrap, so a row with two of them above or below other lines is two rows."""
     for row in layout:
         wrapped = (prints[cell].lines for cell in row if cell and len(prints[cell].lines) > 1)
-        if sum(line.text.isdigit() for lines in wrapped for line in lines) > 1:
+        if sum(line.isdigit() for lines in wrapped for line in lines) > 1:
             return True
     return False
-
-
-def unclear_headings(layout: Layout, prints: dict[Rect, Print]) -> list[Rect]:
-    """The doubtful cells above the first row that has a number, where few words are likely."""
-    rows = [[cell for cell in row if cell] for row in layout]
-    first = next((r for r, row in enumerate(rows) if any(prints[cell].text.isdigit() for cell in row)), 0)
-    return [cell for row in rows[:first] for cell in row if prints[cell].confidence < SURE]

@@ -6,15 +6,19 @@ from shoutan_common.errors import TooLarge
 from shoutan_common.messages.ocr import Cell, Reading
 from shoutan_ocr import NoTableSeen
 from shoutan_ocr.cells import read_cells
+from shoutan_ocr.decoding import as_cell, as_prose
 from shoutan_ocr.engine import Engine, load_engine
 from shoutan_ocr.geometry import Layout, Rect
-from shoutan_ocr.layouts import layouts, lost_a_rule, unclear_headings
+from shoutan_ocr.glare import is_dazzled
+from shoutan_ocr.layouts import layouts, lost_a_rule
 from shoutan_ocr.pages import open_pages
 from shoutan_ocr.placing import into_lines
 from shoutan_ocr.ruled import find_ruling
+from shoutan_ocr.second_look import look_again
 from shoutan_ocr.sheet import prepare
 
 MAX_CELLS = 6_000  # On one page. A round of 500 players has about 2,500.
+DAZZLED = 0.6  # The most confidence in a cell that glare touches.
 DETECTED_HEIGHT = 18  # Running text is scaled to this many pixels for the detector.
 
 
@@ -36,17 +40,17 @@ def _table_on(engine: Engine, page: Image, number: int) -> list[list[Cell]]:
         return []
     ruling = find_ruling(sheet)
     for layout in layouts(sheet, ruling):
-        prints = read_cells(engine, ruling.unruled, _within_limit(layout), sheet.text_height)
+        prints = read_cells(engine, ruling.unruled, _within_limit(layout), sheet.text_height, as_cell)
         if layout and not lost_a_rule(layout, prints):
             break
-    unclear = unclear_headings(layout, prints)
-    prints |= read_cells(engine, ruling.unruled, unclear, sheet.text_height, heading=True)
+    prints = look_again(engine, ruling.unruled, layout, prints, sheet.text_height)
 
     def cell(rect: Rect | None) -> Cell:
         if rect is None:
             return Cell(page=number)
-        text, confidence = prints[rect].text, round(prints[rect].confidence, 3)
-        return Cell(text=text, confidence=confidence, box=sheet.place(rect), page=number)
+        seen, box = prints[rect], sheet.place(rect)
+        confidence = min(seen.confidence, DAZZLED if is_dazzled(sheet.glare, box) else 1)
+        return Cell(text=seen.text, confidence=round(confidence, 3), box=box, page=number)
 
     return [[cell(rect) for rect in row] for row in layout]
 
@@ -57,7 +61,8 @@ def _text_on(engine: Engine, page: Image) -> list[str]:
         return []
     size = sheet.text_height
     lines = into_lines(engine.find_text(sheet.image, min(DETECTED_HEIGHT / size, 1)), size)
-    read = iter(engine.read([box.cut(sheet.image) for box in _within_limit([[*line] for line in lines])]))
+    boxes = _within_limit([[*line] for line in lines])
+    read = iter(engine.read([box.cut(sheet.image) for box in boxes], as_prose))
     texts = ("\t".join(filter(None, [next(read).text for _ in line])) for line in lines)
     return [text for text in texts if text]
 

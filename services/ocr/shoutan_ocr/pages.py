@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from shoutan_common.errors import InvalidInput, TooLarge
-from shoutan_common.pictures import open_picture
+from shoutan_common.pictures import is_pdf, open_picture
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -15,7 +15,7 @@ PDF_SIDE = 2_400  # The long side in pixels: A4 at about 200 dpi.
 
 
 def open_pages(content: bytes) -> Iterator["Image"]:
-    if b"%PDF-" in content[:1024]:
+    if is_pdf(content):
         yield from _pdf_pages(content)
     else:
         yield open_picture(content)

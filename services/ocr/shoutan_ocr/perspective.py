@@ -16,6 +16,7 @@ from shoutan_ocr.geometry import Array, Rect, moved
 MAX_SLOPE = 0.36  # 20 degrees.
 MAX_CONVERGENCE = 0.3  # How much nearer one side may be than the middle, over the picture's length.
 SAMPLE = 6_000
+MARGIN = 32
 SWAP = np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]], float)
 
 
@@ -32,7 +33,7 @@ def straighten(image: Array) -> tuple[Array, Array]:
     for _ in ("rows", "columns"):
         matrix = SWAP @ _levelling(moved(points, matrix), size) @ matrix
 
-    inked = Rect.holding(moved(ink[:: len(ink) // 50_000 + 1].astype(float), matrix)).grown(24, 24)
+    inked = Rect.holding(moved(ink[:: len(ink) // 50_000 + 1].astype(float), matrix)).grown(MARGIN, MARGIN)
     matrix = np.array([[1, 0, -inked.left], [0, 1, -inked.top], [0, 0, 1]]) @ matrix
     shape = inked.width, inked.height
     return cv2.warpPerspective(image, matrix, shape, flags=cv2.INTER_CUBIC, borderValue=(255,)), matrix

@@ -3,11 +3,10 @@
 from bisect import bisect
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from shoutan_ocr.cleaning import ink_of
-from shoutan_ocr.geometry import Array, Layout, Rect, runs
+from shoutan_ocr.geometry import Array, Layout, Rect, closed, runs
 from shoutan_ocr.sheet import Sheet, blobs
 
 MIN_COLUMNS = 3
@@ -16,12 +15,14 @@ MIN_COLUMNS = 3
 def find_words(sheet: Sheet, unruled: Array) -> list[Rect]:
     """Groups of ink among the detected text. The ink has the lone digits that the detector misses."""
     size = sheet.text_height
-    reach = np.ones((int(0.3 * size) | 1, int(0.6 * size) | 1), np.uint8)
-    ink = cv2.morphologyEx(ink_of(unruled).view(np.uint8), cv2.MORPH_CLOSE, reach)
+    ink = closed(ink_of(unruled).view(np.uint8), 0.3 * size, 0.6 * size)
     near = sheet.mask([box.grown(6 * size, 0.5 * size) for box in sheet.text])
-    return [
-        word for word in blobs(ink) if 0.45 * size < word.height < 4 * size and near[int(word.y), int(word.x)]
-    ]
+
+    def is_word(mark: Rect) -> bool:
+        is_rule = mark.height > 1.2 * size and mark.width < 0.4 * size
+        return 0.45 * size < mark.height < 4 * size and not is_rule and near[int(mark.y), int(mark.x)]
+
+    return list(filter(is_word, blobs(ink)))
 
 
 def into_lines(words: list[Rect], size: float) -> list[list[Rect]]:
@@ -112,7 +113,8 @@ def _with_tall_headings(rows: list[list[Rect]], least: float, size: float) -> li
 
 
 def _row(words: list[Rect], columns: list[tuple[int, int]]) -> list[Rect | None]:
-    """An empty cell gets its place too, where faint print is looked for."""
+    """A cell fills its column, empty or not, since faint print and a lone 一 are not found as words."""
+    is_full = 2 * len(words) > len(columns)
     cells: list[list[Rect]] = [[] for _ in columns]
     for word in words:
         cells[np.argmin([max(start - word.x, word.x - end) for start, end in columns])].append(word)
@@ -120,8 +122,9 @@ def _row(words: list[Rect], columns: list[tuple[int, int]]) -> list[Rect | None]
     for cell, (start, end) in zip(cells, columns, strict=True):
         beside = min(words, key=lambda word: max(start - word.right, word.left - end))
         if cell:
-            row.append(Rect.around(cell).grown(3, 3))
-        elif 2 * len(words) > len(columns) and (beside.right <= start or end <= beside.left):
+            filled = cell[0]._replace(left=start, right=end) if is_full else cell[0]
+            row.append(Rect.around([*cell, filled]).grown(3, 3))
+        elif is_full and (beside.right <= start or end <= beside.left):
             row.append(Rect(start, beside.top, end, beside.bottom))
         else:
             row.append(None)

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+from uuid import UUID
 
 from shoutan_common import imports
 from shoutan_common.db import Transaction
@@ -16,6 +17,7 @@ from shoutan_common.llm.agents import PHOTO
 from shoutan_common.llm.errors import ModelError
 from shoutan_common.messages.billing import Account
 from shoutan_common.messages.ocr import Reading, ReadPicture, RecognisedText, RecogniseText
+from shoutan_common.pictures import may_hold_location, without_metadata
 from shoutan_common.runtime import Runtime
 from shoutan_ocr import NoTableSeen, vision
 
@@ -30,7 +32,7 @@ _background = ThreadPoolExecutor(1, "ocr", initializer=lambda: os.nice(10))
 async def read_picture(runtime: Runtime, job: Job[ReadPicture]) -> None:
     request = job.message
     upload = await imports.get(runtime.db, request.import_id)
-    content = await runtime.bus.read_upload(upload.id)
+    content = await _fetch(runtime, upload.id)
     reading = await _read(runtime, request, content, Account(tournament_id=upload.tournament_id))
     await runtime.bus.store_upload(request.id, reading.model_dump_json().encode())
     async with job.finish() as tx:
@@ -42,8 +44,17 @@ async def fail_picture(runtime: Runtime, tx: Transaction, request: ReadPicture, 
 
 
 async def recognise_text(runtime: Runtime, call: RecogniseText) -> RecognisedText:
-    content = await runtime.bus.read_upload(call.upload_id)
+    content = await _fetch(runtime, call.upload_id)
     return RecognisedText(text=await _in_background(_local_text, content))
+
+
+async def _fetch(runtime: Runtime, upload_id: UUID) -> bytes:
+    """The gateway strips a picture's location, but a client that stores one over NATS may not have."""
+    content = await runtime.bus.read_upload(upload_id)
+    if may_hold_location(content):
+        content = await _in_background(without_metadata, content)
+        await runtime.bus.store_upload(upload_id, content)
+    return content
 
 
 async def _read(runtime: Runtime, request: ReadPicture, content: bytes, account: Account) -> Reading:

@@ -105,7 +105,8 @@ def _owners(
 
     owners: dict[Place, Place] = {}
     for (r, c), at in places.items():
-        crossed = at._replace(right=at.left).grown(0.15 * size, -0.2 * size).cut(ink).any()
+        border = at._replace(right=at.left).grown(0.15 * size, -0.2 * size)
+        crossed = all(border.shifted(round(step * size), 0).cut(ink).any() for step in (-0.3, 0, 0.3))
         in_heading = gaps[r] >= 0.4 * len(columns) and not tall & {(r, c), (r, c - 1)}
         if (r, c) in open_left and (crossed or in_heading):
             owners[r, c] = owners[r, c - 1]

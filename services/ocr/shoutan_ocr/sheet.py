@@ -9,9 +9,12 @@ from PIL.Image import Image
 from shoutan_common.messages.ocr import Box
 from shoutan_ocr.cleaning import clean, ink_of
 from shoutan_ocr.curl import find_sag, uncurl
-from shoutan_ocr.engine import Engine, resized
-from shoutan_ocr.geometry import Array, Rect, moved
+from shoutan_ocr.decoding import as_cell
+from shoutan_ocr.engine import Engine
+from shoutan_ocr.geometry import Array, Rect, moved, resized
+from shoutan_ocr.glare import find_glare
 from shoutan_ocr.perspective import straighten
+from shoutan_ocr.polarity import dark_on_light
 
 WORKING_SIDE, WORKING_PIXELS = 1_700, 12_000_000  # The most for the short side, and in all.
 LONGEST_SIDE = 24_000  # OpenCV warps nothing past 32,767.
@@ -25,6 +28,7 @@ class Sheet:
     image: Array
     text: list[Rect]  # Where a glance found text. It misses lone digits and joins close cells.
     from_picture: Array  # Maps fractions of the picture to pixels here, but for the curl.
+    glare: Array  # A mask of the picture.
     text_height: float = 0
     sag: Array | None = None
 
@@ -44,11 +48,11 @@ class Sheet:
         """By a quarter, anticlockwise."""
         turn = np.array([[0, 1, 0], [-1, 0, self.image.shape[1]], [0, 0, 1]])
         text = [Rect.holding(moved(box.corners, turn)) for box in self.text]
-        return Sheet(np.ascontiguousarray(np.rot90(self.image)), text, turn @ self.from_picture)
+        return Sheet(np.ascontiguousarray(np.rot90(self.image)), text, turn @ self.from_picture, self.glare)
 
     def uncurled(self) -> "Sheet":
-        sag = find_sag(ink_of(self.image), self.text_height)
-        if np.abs(sag).max() < 0.3 * self.text_height:
+        sag = find_sag(self.image, self.text_height)
+        if np.ptp(sag, axis=1).max() < 0.4 * self.text_height:
             return self
         flat = replace(self, image=uncurl(self.image, sag), sag=sag)
         return replace(flat, text=[Rect.holding(box.corners - flat._sag_at(box)) for box in self.text])
@@ -70,10 +74,11 @@ def prepare(engine: Engine, picture: Image) -> Sheet:
         (WORKING_PIXELS / grey.size) ** 0.5,
     )
     grey = resized(grey, min(enlarged, *limits))
+    grey = dark_on_light(grey)
     image, matrix = straighten(clean(grey))
     glance = max(GLANCE_SIDE / min(image.shape), 0.25)
     text = engine.find_text(image, min(glance, 1))
-    sheet = Sheet(image, text, matrix @ np.diag([grey.shape[1], len(grey), 1]))
+    sheet = Sheet(image, text, matrix @ np.diag([grey.shape[1], len(grey), 1]), find_glare(grey))
     if not text:
         return sheet
     sheet = _right_way_up(engine, sheet)
@@ -103,7 +108,7 @@ def _right_way_up(engine: Engine, sheet: Sheet) -> Sheet:
     probes = [box.cut(sheet.image)[:, : 4 * box.height] for box in words[:: len(words) // PROBES + 1]]
 
     def legibility(lines: list[Array]) -> float:
-        return sum(len(line.text) * line.confidence for line in engine.read(lines))
+        return sum(len(line.text) * line.confidence for line in engine.read(lines, as_cell))
 
     upside_down = legibility([np.rot90(probe, 2) for probe in probes]) > legibility(probes)
     return sheet.turned().turned() if upside_down else sheet

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
@@ -68,8 +69,36 @@ def test_a_sideways_heic_loses_its_location():
     assert games_in(content) == GAMES[:3]
 
 
+def photographed(picture, degrees=5):
+    """Tilted, grainy and a little grey."""
+    turned = picture.convert("L").rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=120)
+    grain = np.random.default_rng(0).normal(0, 3, turned.size[::-1])
+    return Image.fromarray((20 + 0.75 * np.asarray(turned) + grain).astype(np.uint8))
+
+
 def test_dark_mode():
     assert games_in(saved(ImageOps.invert(first_boards()))) == GAMES[:3]
+
+
+@pytest.mark.parametrize("degrees", [5, 95])
+def test_a_photo_of_white_headings_on_a_dark_band(degrees):
+    picture, header = ImageOps.expand(first_boards(), 40, "white"), (70, 126, 1_236, 214)
+    picture.paste(ImageOps.invert(picture.crop(header)), header)
+    assert games_in(saved(photographed(picture, degrees))) == GAMES[:3]
+
+
+def test_a_name_that_glare_has_cut_short_is_reviewed():
+    picture = photographed(first_boards(), 0)
+    ImageDraw.Draw(picture).ellipse((440, 178, 476, 216), 255)  # Over the last character of 肖皓宇.
+    _, review = read_alone(read_table(saved(picture)), "a.jpg")
+    assert [cell.text for cell in review.cells] == ["肖皓"]
+
+
+def test_lone_letters_in_running_text_stay_letters():
+    picture = Image.new("L", (900, 300), 255)
+    for index, line in enumerate(["Let the number of players be", "n", "and that of rounds be", "m"]):
+        ImageDraw.Draw(picture).text((30, 20 + 64 * index), line, font_size=48)
+    assert read_text(saved(picture)).splitlines()[1::2] == ["n", "m"]
 
 
 @pytest.mark.parametrize(
@@ -117,6 +146,17 @@ def test_a_faint_grid(seed, damage):
     rows = [row for row in reading.texts[2:-1] if any(row)]
     assert [row[0] for row in rows] == ["台号", *(str(board) for board, *_ in drawn.truth.games)]
     assert rows[0].count("编号") == 2
+
+
+@needs_fonts
+@pytest.mark.parametrize(
+    "seed", ["p-42", "p-53"], ids=["rules that fade out", "a curl across an empty column"]
+)
+def test_a_poor_photo(seed):
+    drawn = draw(seed, damage="poor photo")
+    assert [game["white"] and game["white"]["number"] for game in games_in(drawn.content)] == [
+        white and white.number for *_, white in drawn.truth.games
+    ]
 
 
 @needs_fonts

@@ -1,12 +1,14 @@
 import io
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
+from shoutan_common.messages.imports import ImportFile
 from shoutan_common.messages.ocr import Cell, Reading
 from shoutan_common.tables.tournaments import GameRow, Player
 from shoutan_ocr.vision import read_transcript
-from shoutan_testing.client import SAMPLES
+from shoutan_testing.client import SAMPLES, eventually
 from shoutan_testing.model import Say
 
 SCREENSHOT = SAMPLES / "pairings/screenshot.png"
@@ -89,6 +91,16 @@ async def test_the_roster_mends_the_same_name(event, runtime):
     state = await admin.upload(tournament, smudged())
     assert state["status"] == "done", state
     assert any("已按名单改为“肖皓宇”" in warning for warning in state["warnings"])
+
+
+async def test_a_picture_dropped_over_nats_loses_its_location(event, runtime):
+    admin, tournament = event
+    job = ImportFile(tournament_id=tournament, filename="a.heic")
+    await runtime.bus.store_upload(job.id, Path(__file__).with_name("sideways.heic").read_bytes())
+    await runtime.bus.publish(job)
+    await eventually(lambda: runtime.db.find_all(GameRow), 60)
+    assert (await admin.imported(job.id))["status"] == "done"
+    assert b"at home" not in await runtime.bus.read_upload(job.id)
 
 
 async def test_pictures_that_cannot_be_read(event):

@@ -5,8 +5,12 @@ from dataclasses import dataclass, field
 
 from shoutan_common.messages.imports import DoubtfulCell
 from shoutan_common.messages.ocr import Cell, Reading
+from shoutan_extract.sheets.tables import Seat
 
 Place = tuple[int, int]  # Row and column, from 0.
+
+UNCLEAR = "看不清"
+LEGIBLE = 0.5  # Enough for a text that is also one of the few possible.
 
 
 @dataclass
@@ -28,6 +32,13 @@ class Findings:
         if place not in self.settled and place not in self.mends:
             self.mends[place] = text
             self.notes.append(f"图中第{place[0] + 1}行的“{self.cell(place).text}”已按{ground}改为“{text}”。")
+
+    def mend_seat(self, seat: Seat, field: str, text: str) -> None:
+        place = seat.cells[field]
+        if list(seat.cells.values()).count(place) == 1:
+            self.mend(place, text, "名单")
+        else:  # The cell holds other fields too, which a mend would wipe out.
+            self.doubt(place, f"名单上是“{text}”")
 
     def doubt(self, place: Place, reason: str, suggestion: str | None = None) -> None:
         if place not in self.settled and place not in self.doubts:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from shoutan_common.messages.ocr import Cell
-from shoutan_extract.photos.findings import Findings
+from shoutan_extract.photos.findings import LEGIBLE, UNCLEAR, Findings
 from shoutan_extract.photos.roster import Roster
-from shoutan_extract.photos.seats import LEGIBLE, UNCLEAR, check_seats
+from shoutan_extract.photos.seats import check_seats
 from shoutan_extract.sheets.tables import Game, Pairings, Table
 from shoutan_extract.sheets.titles import read_title
 from shoutan_extract.sheets.values import is_bye
@@ -69,6 +69,10 @@ def _check_header(table: Pairings, findings: Findings) -> None:
                 run_together = len(cell.text) > LONGEST_HEADING and {"黑", "白"} & set(cell.text)
                 if run_together or (cell.text and cell.confidence < LEGIBLE):
                     findings.doubt((row, column), "表头看不清")
+    sides = [(game.black.cells, game.white.cells) for game in table.games if game.white]
+    for left, right in sides[:1]:
+        for field in left.keys() ^ right.keys():
+            findings.doubt((max(first - 1, 0), (left | right)[field][1]), "只有一方读到了这一列")
 
 
 def _check_boards(games: list[Game], findings: Findings) -> None:

@@ -1,6 +1,6 @@
 """Who is known to play in a group, and which of them a seat can be."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -36,7 +36,23 @@ def likeness(one: str | None, other: str | None) -> float:
     return Levenshtein.normalized_similarity(name_key(one), name_key(other)) if one and other else 0
 
 
-def identify(seat: Seat, doubtful: set[str], players: Sequence[Known]) -> Known | None:
+def identify_all(
+    seats: Sequence[Seat], doubts: Sequence[set[str]], players: Sequence[Known]
+) -> list[Known | None]:
+    """Each seat's player. When as many players are left over as seats, that too speaks for them."""
+    found = [_identify(seat, doubtful, players) for seat, doubtful in zip(seats, doubts, strict=True)]
+    unseated = set(players) - set(found)
+    if len(unseated) != found.count(None) or len(unseated) > len(players) / 2:
+        return found
+    return [
+        player or _identify(seat, doubtful, players, unseated)
+        for player, seat, doubtful in zip(found, seats, doubts, strict=True)
+    ]
+
+
+def _identify(
+    seat: Seat, doubtful: set[str], players: Sequence[Known], unseated: Collection[Known] = ()
+) -> Known | None:
     """The one player on whom the seat's cells agree. `doubtful` names the fields that were hard to read.
 
     A cell that was read clearly can rule a player out; a doubtful one can only speak for one.
@@ -52,13 +68,14 @@ def identify(seat: Seat, doubtful: set[str], players: Sequence[Known]) -> Known 
         alike = likenesses[player]
         if alike < closest == 1 or alike < closest - 0.5:
             return 0  # The name is another player's.
-        if alike < 0.5 and not (same_number and "name" in doubtful):
+        if alike < 0.5 and not ("name" in doubtful and (same_number or player in unseated)):
             return 0
         if seat.team and player.team:
-            team = 0.5 if likeness(seat.team, player.team) > 0.7 else 0 if "team" in doubtful else -0.25
+            alike_team = likeness(seat.team, player.team)
+            team = 0.5 * (alike_team >= 0.5) if "team" in doubtful else 0.5 if alike_team > 0.7 else -0.25
         else:
             team = 0.5 if alike == 1 or (alike > 0 and "number" not in doubtful) else 0
-        return same_number + alike + team
+        return same_number + alike + team + 0.5 * (player in unseated)
 
     ranked = sorted(((support(player), index) for index, player in enumerate(players)), reverse=True)
     (best, index), (second, _) = [*ranked, (0, 0), (0, 0)][:2]

@@ -2,33 +2,30 @@
 
 from collections import Counter
 
-from shoutan_extract.photos.findings import Findings
-from shoutan_extract.photos.roster import Known, Roster, identify, likeness
+from shoutan_extract.photos.findings import UNCLEAR, Findings
+from shoutan_extract.photos.points import check_points
+from shoutan_extract.photos.roster import Known, Roster, identify_all, likeness
 from shoutan_extract.sheets.tables import Pairings, Seat, number_key
 from shoutan_tournament.rules.spelling import clean_name, name_key
-
-UNCLEAR = "看不清"
-LEGIBLE = 0.5  # Enough for a total that is also one of the few possible.
 
 
 def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
     teams = {s.team for s in table.seats if s.team and not findings.is_doubtful(s.cells.get("team"))}
-    has_points = 2 * sum(seat.prior_points is not None for seat in table.seats) > len(table.seats)
+    doubts = [{field for field, place in s.cells.items() if findings.is_doubtful(place)} for s in table.seats]
+    unsure = doubts if table.numbered else [doubtful | {"number"} for doubtful in doubts]
+    players = identify_all(table.seats, unsure, roster.players)
     numbers = []
-    for seat in table.seats:
-        doubtful = {field for field, place in seat.cells.items() if findings.is_doubtful(place)}
-        unsure = doubtful if table.numbered else doubtful | {"number"}
-        if player := identify(seat, unsure, roster.players):
+    for seat, player, doubtful in zip(table.seats, players, doubts, strict=True):
+        if player:
             _mend_identity(seat, player, findings)
         else:
             _doubt_stranger(seat, doubtful, roster, table, findings)
         _check_team(seat, player, teams, findings)
-        if seat.prior_points is not None or has_points:
-            _check_points(seat, player, findings)
         for field in doubtful - {"number", "name", "team", "prior_points"}:
             findings.doubt(seat.cells[field], UNCLEAR)
         numbers.append(number_key(player.number if player else seat.number))
 
+    check_points(table, players, findings)
     counts = Counter(numbers)
     for seat, number in zip(table.seats, numbers, strict=True):
         if counts[number] > 1:
@@ -37,9 +34,9 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
 
 def _mend_identity(seat: Seat, player: Known, findings: Findings) -> None:
     if "number" in seat.cells and number_key(seat.number) != number_key(player.number):
-        _mend(seat, "number", player.number, findings)
+        findings.mend_seat(seat, "number", player.number)
     if clean_name(seat.name) != clean_name(player.name):
-        _mend(seat, "name", player.name, findings)
+        findings.mend_seat(seat, "name", player.name)
 
 
 def _doubt_stranger(
@@ -53,6 +50,8 @@ def _doubt_stranger(
         findings.doubt(seat.cells.get("number", seat.cells["name"]), "名单上对不上这位棋手", namesake)
     for field in doubtful & {"number", "name"}:
         findings.doubt(seat.cells[field], UNCLEAR)
+    if len(name_key(seat.name)) == 1:
+        findings.doubt(seat.cells["name"], "姓名只读到一个字")
 
 
 def _check_team(seat: Seat, player: Known | None, teams: set[str], findings: Findings) -> None:
@@ -65,30 +64,7 @@ def _check_team(seat: Seat, player: Known | None, teams: set[str], findings: Fin
             # It was pieced together from several rows, so mending one cell would not put it right.
             findings.doubt(place, f"名单上是“{player.team}”")
         elif alike < 1 and (findings.is_doubtful(place) or alike >= 0.5):
-            _mend(seat, "team", player.team, findings)
+            findings.mend_seat(seat, "team", player.team)
     elif findings.is_doubtful(place) and seat.team not in teams:
         alike_teams = [team for team in teams if likeness(seat.team, team) > 0.7]
         findings.doubt(place, UNCLEAR, min(alike_teams, default=None))
-
-
-def _check_points(seat: Seat, player: Known | None, findings: Findings) -> None:
-    if (place := seat.cells.get("prior_points")) is None:
-        return
-    cell, possible = findings.cell(place), player.points if player else frozenset()
-    unclear = cell.doubtful or seat.prior_points is None
-    if seat.prior_points in possible and (cell.confidence >= LEGIBLE or len(possible) == 1):
-        return
-    if unclear and len(possible) == 1 and ":" not in cell.text:
-        _mend(seat, "prior_points", f"{min(possible):g}", findings)
-    elif possible:
-        findings.doubt(place, f"按上一轮，积分应是 {' 或 '.join(f'{each:g}' for each in sorted(possible))}")
-    elif unclear:
-        findings.doubt(place, UNCLEAR)
-
-
-def _mend(seat: Seat, field: str, text: str, findings: Findings) -> None:
-    place = seat.cells[field]
-    if list(seat.cells.values()).count(place) == 1:
-        findings.mend(place, text, "名单")
-    else:  # The cell holds other fields too, which a mend would wipe out.
-        findings.doubt(place, f"名单上是“{text}”")

@@ -1,11 +1,20 @@
-"""Characters that are common in children's names. Written from general knowledge, not counted from data."""
+"""What is common on a sheet. Written from general knowledge, not counted from data."""
 
-SURNAMES = (
+import re
+
+TITLES = set("第轮组段级升定无对阵表0123456789")
+HEADINGS = re.findall(
+    r"\w+",
+    "台号 台次 桌号 编号 序号 号码 姓名 棋手 选手 单位 团队 代表队 性别 段位 级位 组别 名次 对手 对手分 小分 "
+    "积分 上轮积分 得分 总分 成绩 结果 比分 黑方 白方 先手 后手 签名 备注",
+)
+
+SURNAMES = set(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢"
     "姚沈钟姜崔谭陆范汪廖石金韦贾夏付傅方邹熊孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常"
     "汤康易乔赖文施洪辛柯庄温季俞章鲁葛伍申尤毕聂焦邢路岳齐梅翟殷倪颜詹关耿兰芦童纪舒屈项祝阮蓝闵席裴翁虞"
 )
-GIVEN = (
+GIVEN = set(
     "子梓紫宇雨语羽禹予瑜煜昱钰毓玉誉浩昊皓灏豪泽哲喆轩萱宣暄瑄璇炫睿瑞锐芮蕊博柏铂涵晗含函翰瀚寒妍研彦言"
     "岩砚琪淇祺琦奇齐麒骐绮启悦月玥越岳跃彤桐童瞳潼霖林琳麟临诺一依伊亦奕弈逸艺毅怡宜懿熠翊屹易义益辰晨宸"
     "琛成诚承程橙澄丞思斯诗嘉佳家珈俊骏峻竣君钧珺铭茗明鸣名瑶遥尧耀欣馨心昕鑫新芯歆熙曦希溪汐惜玺禧墨默沫"

@@ -1,0 +1,49 @@
+"""Reads the doubtful cells again, more closely, knowing by now what their columns hold."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from shoutan_common.messages.ocr import SURE
+from shoutan_ocr.cells import Print, read_cells
+from shoutan_ocr.decoding import Decoder, as_cell, as_heading, as_number
+from shoutan_ocr.engine import Engine
+from shoutan_ocr.geometry import Array, Layout, Rect
+
+DISPUTED = 0.8  # The most confidence in a cell that was read in two ways.
+
+
+def look_again(
+    engine: Engine, image: Array, layout: Layout, prints: dict[Rect, Print], size: float
+) -> dict[Rect, Print]:
+    prints = dict(prints)
+    for cells, decoder in _unclear(layout, prints):
+        for cell, second in read_cells(engine, image, cells, size, decoder, closely=True).items():
+            first = prints[cell]
+            if second.text.split() == first.text.split():
+                prints[cell] = second
+            elif second.text and (decoder is not as_cell or second.confidence > first.confidence):
+                prints[cell] = second._replace(confidence=min(second.confidence, DISPUTED))
+    return prints
+
+
+def _unclear(layout: Layout, prints: dict[Rect, Print]) -> Iterator[tuple[list[Rect], Decoder]]:
+    """First the titles and headings, which stand above the first number, and then column by column."""
+    doubtful = {cell for cell, seen in prints.items() if seen.confidence < SURE}
+    numbers = {cell for cell, seen in prints.items() if seen.text.isdigit()}
+    first = next((index for index, row in enumerate(layout) if (numbers - doubtful).intersection(row)), 0)
+    yield [cell for row in layout[:first] for cell in row if cell in doubtful], as_heading
+
+    columns = defaultdict(list)
+    for row in layout[first:]:
+        for index, cell in enumerate(row):
+            if cell and prints[cell].lines:
+                columns[len(row), index].append(cell)
+    for column in columns.values():
+        if 2 * len(numbers.intersection(column)) > len(column):
+            yield [cell for cell in column if cell in doubtful or _has_letters(prints[cell].text)], as_number
+        else:
+            yield [cell for cell in column if cell in doubtful], as_cell
+
+
+def _has_letters(text: str) -> bool:
+    return text.upper() != text.lower()
