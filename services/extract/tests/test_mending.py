@@ -16,7 +16,8 @@ SHEET = """1段组第2轮
 4 5 周轩 市少年宫 0 - 6 蔡博 小飞棋社 0"""
 ROWS = [line.split() for line in SHEET.splitlines()]
 PLAYERS = [Known(*row[at : at + 3], frozenset({float(row[at + 3])})) for row in ROWS[2:] for at in (1, 6)]
-ROSTER = Roster(PLAYERS, frozenset({1}))
+ROSTER = Roster(PLAYERS, frozenset({1}), "1段组")
+OTHERS = Roster([Known(each.number, "李明") for each in PLAYERS], frozenset({1}), "7段组")
 
 
 def read(text, roster=ROSTER):
@@ -25,7 +26,7 @@ def read(text, roster=ROSTER):
         [Cell(text=word.strip("?_"), confidence=0.4 if "?" in word else 1) for word in line.split()]
         for line in text.splitlines()
     ]
-    (table,), review = read_alone(Reading(rows=rows), "a.jpg", lambda _: roster)
+    (table,), review = read_alone(Reading(rows=rows), "a.jpg", [OTHERS, roster])
     return table, review.cells
 
 
@@ -98,6 +99,13 @@ def test_the_boards_above_and_below_settle_unclear_points(seen):
     table, doubts = read(SHEET.replace("青松棋院 2 2:0", f"青松棋院 {seen} 2:0"), roster)
     assert (table.printed()["games"], doubts) == (RIGHT, [])
     assert read(SHEET.replace("青松棋院 2 -", "青松棋院 7? -"), roster)[1]
+
+
+@pytest.mark.parametrize("group", ["1级组", "7段组"])
+def test_the_players_settle_an_unclear_group_but_not_a_clear_one(group):
+    table, doubts = read(SHEET.replace("1段组第2轮", f"{group}第2轮?"))
+    assert (table.group, doubts) == ("1段组", [])
+    assert read(SHEET.replace("1段组", group))[0].group == group
 
 
 def test_with_no_roster_only_doubtful_names_are_reviewed():

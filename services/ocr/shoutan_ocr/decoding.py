@@ -1,7 +1,9 @@
 """From the recogniser's odds to text, knowing what kind of text is likely."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from shoutan_ocr.geometry import Array
 from shoutan_ocr.vocabulary import GIVEN, HEADINGS, SURNAMES, TITLES
 from shoutan_tournament.rules.spelling import simplified
 
+CHINESE = re.compile("[一-鿿 ]+")
 NUMERALS = set("0123456789:.-+[] ")
 # With no word around it, a digit cannot be told from these.
 LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "—–－"}
@@ -17,7 +20,7 @@ LOOKALIKES = {"0": "OoО〇○。０", "1": "lI|丨１", ":": "：∶", "-": "�
 BLURRED = {"1": "it", "2": "Zz", "5": "Ss", "6": "bó", "7": "T", "8": "B", "9": "gq", "11": "n", "111": "m"}
 
 # Odds before looking. The recogniser learnt from prose, where 吴 is commoner than 昊, and 喧 than 暄.
-TRADITIONAL = 0.01
+TRADITIONAL = UNUSUAL_IN_CHINESE = 0.01
 USUAL_IN_NAMES = 20
 USUAL_IN_TITLES = 200
 USUAL_HEADING = 1_000
@@ -109,6 +112,10 @@ def as_cell(odds: Odds) -> Line:
         return number
     words = as_prose(odds)
     return words._replace(text=words.text.strip("|丨 "))  # What is left of a rule.
+
+
+def as_words(odds: Odds) -> Line:
+    return as_prose(odds.favouring(set(ascii_letters) | NUMERALS, UNUSUAL_IN_CHINESE))
 
 
 def as_number(odds: Odds) -> Line:

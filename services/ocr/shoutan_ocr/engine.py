@@ -5,7 +5,6 @@ own width, and is as doubtful as its worst character.
 """
 
 import os
-import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -17,7 +16,7 @@ from pydantic import Field
 
 from shoutan_common.messages.ocr import SURE
 from shoutan_common.settings import EnvironmentSettings
-from shoutan_ocr.decoding import NUMERALS, Decoder, Line, Odds
+from shoutan_ocr.decoding import CHINESE, NUMERALS, Decoder, Line, Odds
 from shoutan_ocr.geometry import Array, Rect, resized
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
@@ -75,7 +74,7 @@ class Engine:
         """A phrase, such as a team, reads as well when squeezed. Digits would run together."""
         if 2.7 < image.shape[1] / len(image) < 9:
             line = self._recognise(_fitted(image, SQUEEZED), SQUEEZED, decoder)
-            if line.confidence >= SURE and re.fullmatch("[一-鿿]{4,}", line.text):
+            if line.confidence >= SURE and len(line.text) > 3 and CHINESE.fullmatch(line.text):
                 return line
         return self._recognise(_fitted(image, 1), 1, decoder)
 

@@ -26,7 +26,9 @@ def straighten(image: Array) -> tuple[Array, Array]:
     if found is None:
         return image, np.eye(3)
     ink = found.reshape(-1, 2)
-    points = np.random.default_rng(0).choice(ink, SAMPLE).astype(float)
+    # A sliver of wall at the edge of the picture looks like a line, and always a straight one.
+    inner = ink[((ink > MARGIN) & (ink < np.subtract(image.shape[::-1], MARGIN))).all(axis=1)]
+    points = np.random.default_rng(0).choice(inner if len(inner) else ink, SAMPLE).astype(float)
     (x, y), size = points.mean(axis=0).round(), max(image.shape)
 
     matrix = np.array([[1, 0, -x], [0, 1, -y], [0, 0, 1]])

@@ -39,14 +39,22 @@ def _dark_bands(grey: Array, unlettered: Array, paper: Array) -> Iterator[tuple[
     """Each band's box, and its mask within that. Unlike dense print, a band is solid between its words."""
     dark = cv2.convertScaleAbs(paper, alpha=DARK)
     solid = opened((closed(grey, 3, 3) < dark).view(np.uint8), STROKE, STROKE)
-    spanned = cv2.dilate(closed(solid, WORD, WORD), np.ones((STROKE, STROKE), np.uint8))
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(spanned & (unlettered < dark))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(
+        opened((unlettered < dark).view(np.uint8), 5, 5)
+    )
     for label in range(1, count):
         left, top, width, height, _ = stats[label].tolist()
         box = Rect(left, top, left + width, top + height)
-        band = box.cut(labels) == label
-        if max(width, height) > WORD and box.cut(solid)[band].mean() > 0.3:
-            yield box, closed(np.pad(band, WORD).view(np.uint8), 21, 21)[WORD:-WORD, WORD:-WORD] > 0
+        patch = box.cut(labels) == label
+        if max(width, height) > WORD and box.cut(solid)[patch].mean() > 0.15:
+            # Print that touches the band is no part of it.
+            spanned = cv2.dilate(_bridged(box.cut(solid) & patch, WORD), np.ones((STROKE, STROKE), np.uint8))
+            yield box, _bridged(spanned & patch, 3 * STROKE) > 0
+
+
+def _bridged(mask: Array, gap: int) -> Array:
+    """Closed in a margin, or it would grow out to the edges of its box."""
+    return closed(np.pad(mask, gap), gap, gap)[gap:-gap, gap:-gap]
 
 
 def _invert(picture: Array, band: Array, paper: Array, ground: float) -> None:

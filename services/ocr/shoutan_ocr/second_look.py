@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shoutan_common.messages.ocr import SURE
 from shoutan_ocr.cells import Print, read_cells
-from shoutan_ocr.decoding import Decoder, as_cell, as_heading, as_number
+from shoutan_ocr.decoding import CHINESE, Decoder, as_cell, as_heading, as_number, as_words
 from shoutan_ocr.engine import Engine
 from shoutan_ocr.geometry import Array, Layout, Rect
 
@@ -21,7 +21,7 @@ def look_again(
             first = prints[cell]
             if second.text.split() == first.text.split():
                 prints[cell] = second
-            elif second.text and (decoder is not as_cell or second.confidence > first.confidence):
+            elif second.text and (decoder in (as_heading, as_number) or second.confidence > first.confidence):
                 prints[cell] = second._replace(confidence=min(second.confidence, DISPUTED))
     return prints
 
@@ -42,7 +42,11 @@ def _unclear(layout: Layout, prints: dict[Rect, Print]) -> Iterator[tuple[list[R
         if 2 * len(numbers.intersection(column)) > len(column):
             yield [cell for cell in column if cell in doubtful or _has_letters(prints[cell].text)], as_number
         else:
-            yield [cell for cell in column if cell in doubtful], as_cell
+            chinese = sum(bool(CHINESE.fullmatch(prints[cell].text)) for cell in column)
+            yield (
+                [cell for cell in column if cell in doubtful],
+                as_words if 2 * chinese > len(column) else as_cell,
+            )
 
 
 def _has_letters(text: str) -> bool:

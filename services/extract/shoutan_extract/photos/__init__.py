@@ -1,7 +1,7 @@
 """From what OCR saw in a picture to checked tables. Whatever stays doubtful goes to review."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from shoutan_common.errors import InvalidInput
 from shoutan_common.messages.imports import ImportFile, Review
@@ -10,7 +10,7 @@ from shoutan_common.runtime import Runtime
 from shoutan_extract.pairing_agent import read_tables
 from shoutan_extract.photos.findings import Findings, rewritten
 from shoutan_extract.photos.headers import with_header
-from shoutan_extract.photos.known import load_roster
+from shoutan_extract.photos.known import load_rosters
 from shoutan_extract.photos.mending import check
 from shoutan_extract.photos.roster import Roster
 from shoutan_extract.sheets import Grid, read_grids
@@ -35,20 +35,18 @@ async def read_recognised(runtime: Runtime, job: ImportFile) -> tuple[list[Table
     # What the sender says overrides the title, unless the picture holds several tables.
     said = job.model_dump(include={"group", "round"}, exclude_none=True) if len(tables) == 1 else {}
     named = [table.model_copy(update=said) for table in tables]
-    rosters = [await load_roster(runtime.db, job.tournament_id, table) for table in named]
+    rosters = [await load_rosters(runtime.db, job.tournament_id, table.round) for table in named]
     await asyncio.to_thread(check, named, rosters, findings)
     if findings.mends:
         tables = await read(rewritten(findings.reading, findings.mends))
     return _concluded(tables, findings)
 
 
-def read_alone(
-    reading: Reading, filename: str, roster_of: Callable[[Table], Roster] = lambda _: Roster()
-) -> tuple[list[Table], Review]:
+def read_alone(reading: Reading, filename: str, rosters: Sequence[Roster] = ()) -> tuple[list[Table], Review]:
     """The same with no server and no model. There is no review either, so doubts become warnings too."""
     findings = Findings(reading)
     tables = read_grids([Grid(filename, reading.texts)], filename)
-    check(tables, list(map(roster_of, tables)), findings)
+    check(tables, [rosters] * len(tables), findings)
     tables = read_grids([Grid(filename, rewritten(reading, findings.mends).texts)], filename)
     tables, review = _concluded(tables, findings)
     tables[0].warnings += [f"图中第{cell.row + 1}行的“{cell.text}”：{cell.reason}。" for cell in review.cells]

@@ -7,6 +7,7 @@ from shoutan_common.messages.ocr import Cell
 from shoutan_extract.photos.findings import LEGIBLE, UNCLEAR, Findings
 from shoutan_extract.photos.roster import Roster
 from shoutan_extract.photos.seats import check_seats
+from shoutan_extract.photos.titles import check_title
 from shoutan_extract.sheets.tables import Game, Pairings, Table
 from shoutan_extract.sheets.titles import read_title
 from shoutan_extract.sheets.values import is_bye
@@ -14,11 +15,11 @@ from shoutan_extract.sheets.values import is_bye
 LONGEST_HEADING = 8
 
 
-def check(tables: Sequence[Table], rosters: Sequence[Roster], findings: Findings) -> None:
-    """Each table comes with its group's roster, which is empty for a new group."""
+def check(tables: Sequence[Table], rosters: Sequence[Sequence[Roster]], findings: Findings) -> None:
+    """Each table comes with the rosters of all the event's groups, as they stood before its round."""
     read_rows: set[int] = set()
-    for table, roster in zip(tables, rosters, strict=True):
-        _check_title(table, roster, findings)
+    for table, groups in zip(tables, rosters, strict=True):
+        roster = check_title(table, groups, findings)
         if isinstance(table, Pairings):
             check_seats(table, roster, findings)
             _check_header(table, findings)
@@ -46,17 +47,6 @@ def is_data(row: list[Cell]) -> bool:
 def is_heading(row: list[Cell]) -> bool:
     words = [cell.text for cell in row if cell.text]
     return len(words) > 1 and not is_data(row) and not any(read_title(words))
-
-
-def _check_title(table: Table, roster: Roster, findings: Findings) -> None:
-    """An unclear title is believed when it names a known group, and a round that comes next."""
-    follows = table.round is None or table.round - 1 == max(roster.rounds, default=0)
-    if not (roster.players and follows):
-        for row, cells in enumerate(findings.reading.rows):
-            for column, cell in enumerate(cells):
-                title = read_title([cell.text]) if cell.doubtful else None
-                if title and {title.group, title.round} & {table.group, table.round} - {None}:
-                    findings.doubt((row, column), "标题看不清，请核对组别和轮次")
 
 
 def _check_header(table: Pairings, findings: Findings) -> None:

@@ -26,6 +26,11 @@ class Known:
 class Roster(NamedTuple):
     players: Sequence[Known] = ()
     rounds: frozenset[int] = frozenset()  # Those that the group has.
+    group: str = ""
+
+    def has_most_of(self, seats: Sequence[Seat]) -> bool:
+        names = {number_key(player.number): player.name for player in self.players}
+        return 2 * sum(likeness(names.get(number_key(s.number)), s.name) >= 0.5 for s in seats) > len(seats)
 
     def is_whole_before(self, round_number: int | None) -> bool:
         """Once an earlier round is in, a stranger is a surprise."""
