@@ -54,7 +54,9 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
         return None  # The recogniser makes anything of two dots.
     top, bottom = bands[0][0], bands[-1][1]
     lines = []
-    for start, end in _split(ink.sum(axis=1), top, bottom, size):
+    # Blur joins the lines of a wrapped team. A title's large characters make a longer line than that.
+    thin = 0.55 if 2 * size < np.ptp(np.flatnonzero(ink.any(axis=0))) < 6 * size else 0.25
+    for start, end in _split(ink.sum(axis=1), top, bottom, size, thin):
         columns = np.flatnonzero(ink[start:end].any(axis=0))
         if columns.size:
             line = Rect(columns[0], start, columns[-1] + 1, end).grown(2, 2).cut(cell)
@@ -65,14 +67,14 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
     return lines
 
 
-def _split(profile: Array, top: int, bottom: int, size: float) -> list[tuple[int, int]]:
-    """Part wrapped lines where the ink is thinnest. A title's large characters have no such place."""
+def _split(profile: Array, top: int, bottom: int, size: float, thin: float) -> list[tuple[int, int]]:
+    """Part wrapped lines where the ink is thinnest. `thin` is a share of its mean."""
     if bottom - top > 1.6 * size:
         margin = int(0.6 * size)
         cut = top + margin + int(profile[top + margin : bottom - margin].argmin())
-        if profile[cut] <= 0.25 * profile[top:bottom].mean():
+        if profile[cut] <= thin * profile[top:bottom].mean():
             above, below = np.flatnonzero(profile[:cut])[-1] + 1, cut + np.flatnonzero(profile[cut:])[0]
-            return [*_split(profile, top, above, size), *_split(profile, below, bottom, size)]
+            return [*_split(profile, top, above, size, thin), *_split(profile, below, bottom, size, thin)]
     return [(top, bottom)]
 
 
@@ -86,6 +88,6 @@ def _without_specks(ink: Array, size: float) -> Array:
     keep: Array = (area > 0.008 * size**2) & ~sliver
     keep[0] = False
     if (large := keep & (area > 0.03 * size**2)).any():
-        reach = 0.6 * size
+        reach = 1.1 * size  # Of a thin 一, only the far end may show.
         keep &= (right > left[large].min() - reach) & (left < right[large].max() + reach)
     return keep.take(labels.astype(np.intp))

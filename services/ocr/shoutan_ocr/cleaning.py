@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from shoutan_ocr.geometry import Array
+from shoutan_ocr.geometry import Array, closed
 
 INK = 165  # In a cleaned image, print is darker than this.
 
@@ -11,8 +11,8 @@ INK = 165  # In a cleaned image, print is darker than this.
 def clean(grey: Array) -> Array:
     """Divide by the paper's own brightness, which takes out shadows and coloured backgrounds."""
     smooth = cv2.GaussianBlur(grey, (0, 0), 1.5)
-    reach = max(min(grey.shape) // 40, 25) | 1  # Wider than any stroke.
-    paper = cv2.blur(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (3, 3))
+    reach = max(min(grey.shape) // 40, 25)  # Wider than any stroke.
+    paper = cv2.blur(closed(smooth, reach, reach), (3, 3))
     # Where it is far darker than the paper, as on the wall, dividing would turn grain into ink.
     light = np.maximum(paper, int(0.65 * np.percentile(paper[::8, ::8], 95)) + 1)
     even = 255 - cv2.divide(cv2.subtract(paper, grey), light, scale=255)

@@ -126,9 +126,9 @@ def as_number(odds: Odds) -> Line:
 def as_heading(odds: Odds) -> Line:
     """A short text is taken for the likeliest of the usual headings, if it can be one at all."""
     seen = odds.best()
-    if len(seen.text) > 4:
+    if len(seen.text) > 4 or seen.text.endswith(("组", "轮")):
         return odds.favouring(TITLES, USUAL_IN_TITLES).best()
-    usual = {word: odds.likelihood(word) for word in HEADINGS}
+    usual = {word: weight * odds.likelihood(word) for word, weight in HEADINGS.items()}
     word, other = max(usual, key=usual.__getitem__), odds.likelihood(seen.text)
     is_narrow = len(odds.table) < 7  # Two characters take more rows.
     if is_narrow or not seen.text or usual[word] <= IMPOSSIBLE * other:

@@ -1,6 +1,6 @@
 """Pictures as arrays, and rectangles in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import cv2
@@ -73,6 +73,14 @@ def runs(flags: Array, gap: float = 0) -> list[tuple[int, int]]:
             start = found.pop()[0]
         found.append((start, end))
     return found
+
+
+def patches(mask: Array) -> Iterator[tuple[Rect, Array]]:
+    """Each connected part of a mask: its box, and its own pixels within that."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    for label, (left, top, width, height, _) in enumerate(stats[1:].tolist(), start=1):
+        box = Rect(left, top, left + width, top + height)
+        yield box, box.cut(labels) == label
 
 
 def moved(points: Array, matrix: Array) -> Array:

@@ -1,7 +1,7 @@
 """The ways to lay a sheet out as cells, and the signs that one is wrong."""
 
 from collections.abc import Iterator
-from itertools import compress, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,7 +49,8 @@ def _lost_a_column(frame: Rect, table: Layout, words: list[Rect], outside: list[
     centres = np.array([(word.x, word.y) for word in words]).reshape(-1, 2)
 
     def words_in(cell: Rect) -> list[Rect]:
-        return sorted(compress(words, ((centres >= cell[:2]) & (centres < cell[2:])).all(axis=1).tolist()))
+        inside = ((centres >= cell[:2]) & (centres < cell[2:])).all(axis=1)
+        return sorted(words[index] for index in np.flatnonzero(inside))
 
     for column in zip(*table[-12:], strict=True):
         cells = (words_in(cell) for cell in column if cell)

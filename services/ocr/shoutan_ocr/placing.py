@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from shoutan_ocr.cleaning import ink_of
-from shoutan_ocr.geometry import Array, Layout, Rect, closed, runs
-from shoutan_ocr.sheet import Sheet, blobs
+from shoutan_ocr.geometry import Array, Layout, Rect, closed, patches, runs
+from shoutan_ocr.sheet import Sheet
 
 MIN_COLUMNS = 3
 
@@ -22,7 +22,7 @@ def find_words(sheet: Sheet, unruled: Array) -> list[Rect]:
         is_rule = mark.height > 1.2 * size and mark.width < 0.4 * size
         return 0.45 * size < mark.height < 4 * size and not is_rule and near[int(mark.y), int(mark.x)]
 
-    return list(filter(is_word, blobs(ink)))
+    return [mark for mark, _ in patches(ink) if is_word(mark)]
 
 
 def into_lines(words: list[Rect], size: float) -> list[list[Rect]]:

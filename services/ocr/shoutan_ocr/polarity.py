@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from shoutan_ocr.geometry import Array, Rect, closed, opened, resized
+from shoutan_ocr.geometry import Array, Rect, closed, opened, patches, resized
 
 # Pixels of the picture at half size.
 STROKE = 7  # Wider than any stroke, and lower than any row.
@@ -32,21 +32,15 @@ def _in_dark_mode(grey: Array) -> bool:
         return False
     ground = cv2.medianBlur(grey, 31)
     lighter, darker = cv2.subtract(grey, ground) > 50, cv2.subtract(ground, grey) > 50
-    return np.count_nonzero(lighter) > 2 * np.count_nonzero(darker)
+    return bool(lighter.sum() > 2 * darker.sum())
 
 
 def _dark_bands(grey: Array, unlettered: Array, paper: Array) -> Iterator[tuple[Rect, Array]]:
     """Each band's box, and its mask within that. Unlike dense print, a band is solid between its words."""
     dark = cv2.convertScaleAbs(paper, alpha=DARK)
     solid = opened((closed(grey, 3, 3) < dark).view(np.uint8), STROKE, STROKE)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(
-        opened((unlettered < dark).view(np.uint8), 5, 5)
-    )
-    for label in range(1, count):
-        left, top, width, height, _ = stats[label].tolist()
-        box = Rect(left, top, left + width, top + height)
-        patch = box.cut(labels) == label
-        if max(width, height) > WORD and box.cut(solid)[patch].mean() > 0.15:
+    for box, patch in patches(opened((unlettered < dark).view(np.uint8), 5, 5)):
+        if max(box.width, box.height) > WORD and box.cut(solid)[patch].mean() > 0.15:
             # Print that touches the band is no part of it.
             spanned = cv2.dilate(_bridged(box.cut(solid) & patch, WORD), np.ones((STROKE, STROKE), np.uint8))
             yield box, _bridged(spanned & patch, 3 * STROKE) > 0

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from shoutan_ocr.cleaning import ink_of
-from shoutan_ocr.geometry import Array, Layout, Rect
+from shoutan_ocr.geometry import Array, Layout, Rect, patches
 from shoutan_ocr.rules import Rule, find_strokes, trace
 from shoutan_ocr.sheet import Sheet
 
@@ -28,22 +28,20 @@ def find_ruling(sheet: Sheet) -> Ruling:
     level = find_strokes(sheet.image, size)
     upright = cv2.transpose(find_strokes(cv2.transpose(sheet.image), size))
     reach = np.ones((int(0.25 * size) | 3,) * 2, np.uint8)  # Joins the two lines of a double border.
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(level | upright, reach))
 
     tables, dividers, unruled = [], [], sheet.image.copy()
-    for label in range(1, count):
-        left, top, width, height, _ = stats[label].tolist()
-        if max(width, height) < 10 * size:
+    for frame, own in patches(cv2.dilate(level | upright, reach)):
+        if max(frame.width, frame.height) < 10 * size:
             continue  # Blurred words leave short strokes too.
-        frame = Rect(left, top, left + width, top + height)
-        own, paper = frame.cut(labels) == label, frame.cut(unruled)
+        paper = frame.cut(unruled)
         rows = _take_rules(frame.cut(level) & own, paper, size)
         columns = _take_rules((frame.cut(upright) & own).T, paper.T, size)
-        dividers += [top + float(np.nanmedian(row.offsets)) for row in rows if width > 10 * size]
-        rows, columns = _closed(rows, height, size), _closed(columns, width, size)
+        if frame.width > 10 * size:
+            dividers += [frame.top + float(np.nanmedian(row.offsets)) for row in rows]
+        rows, columns = _with_sides(rows, frame.height, size), _with_sides(columns, frame.width, size)
         if len(rows) > MIN_ROWS and len(columns) > MIN_COLUMNS:
             cells = _cells(rows, columns, ink_of(paper), size)
-            tables.append([[cell and cell.shifted(left, top) for cell in row] for row in cells])
+            tables.append([[cell and cell.shifted(frame.left, frame.top) for cell in row] for row in cells])
     return Ruling(tables, sorted(dividers), unruled)
 
 
@@ -59,7 +57,7 @@ def _take_rules(strokes: Array, paper: Array, size: float) -> list[Rule]:
     return rules
 
 
-def _closed(rules: list[Rule], depth: int, size: float) -> list[Rule]:
+def _with_sides(rules: list[Rule], depth: int, size: float) -> list[Rule]:
     """A side that is open, or outside the picture, gets a rule where the crossing lines end."""
     if rules and np.nanmin(rules[0].offsets) > size:
         rules = [Rule(np.zeros_like(rules[0].offsets)), *rules]
@@ -94,6 +92,12 @@ def _owners(
     """A missing line may only have faded, so cells are merged where print runs across it, or in a heading."""
     open_left = {(r, c) for (r, c), at in places.items() if c and not columns[c].is_drawn(at.top, at.bottom)}
     gaps = Counter(r for r, _ in open_left)
+    filled = Counter(r for (r, _), at in places.items() if at.grown(-0.3 * size, -0.3 * size).cut(ink).any())
+    headings = {
+        r
+        for r, count in gaps.items()
+        if count == len(columns) - 2 or (count >= 0.4 * len(columns) and filled[r] < 0.7 * len(columns))
+    }
     joined_above = {
         (r, c)
         for (r, c), at in places.items()
@@ -107,7 +111,7 @@ def _owners(
     for (r, c), at in places.items():
         border = at._replace(right=at.left).grown(0.15 * size, -0.2 * size)
         crossed = all(border.shifted(round(step * size), 0).cut(ink).any() for step in (-0.3, 0, 0.3))
-        in_heading = gaps[r] >= 0.4 * len(columns) and not tall & {(r, c), (r, c - 1)}
+        in_heading = r in headings and not tall & {(r, c), (r, c - 1)}
         if (r, c) in open_left and (crossed or in_heading):
             owners[r, c] = owners[r, c - 1]
         else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from shoutan_ocr.geometry import Array
+from shoutan_ocr.geometry import Array, opened, patches
 
 FAINTEST = 16  # Grey levels below the paper. A spreadsheet's own grid is about 40.
 MAX_GRAIN = 12  # What seems more is a page dense with print.
@@ -39,21 +39,18 @@ def find_strokes(image: Array, text_height: float) -> Array:
     ridges = cv2.dilate(ridges, np.ones((length // 30 + 1, 1), np.uint8))  # So that a line may slant.
     # A ridge vanishes where another line crosses it, but there it is dark.
     found = (ridges > FAINTEST + 2 * grain) | (image < 255 - 2 * (FAINTEST + 2 * grain))
-    strokes = cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+    strokes = opened(found.view(np.uint8), 1, length)
     # Bold words in a low row leave blots, which would join the rules above and below them.
     return cv2.morphologyEx(strokes, cv2.MORPH_TOPHAT, np.ones((thickness + length // 8, 1), np.uint8))
 
 
 def trace(mask: Array, tolerance: float) -> list[Rule]:
     """Join a mask's pieces into rules, from top to bottom."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     rules: list[Rule] = []
-    for label in sorted(range(1, count), key=lambda label: -stats[label, cv2.CC_STAT_WIDTH]):
-        left, top, width, height, _ = stats[label]
-        piece = labels[top : top + height, left : left + width] == label
-        steps = np.arange(left, left + width)
-        offsets = top + np.arange(height) @ piece / piece.sum(axis=0)
-        middle, offset = left + width // 2, np.median(offsets)
+    for box, piece in sorted(patches(mask), key=lambda patch: -patch[0].width):
+        steps = np.arange(box.left, box.right)
+        offsets = box.top + np.arange(box.height) @ piece / piece.sum(axis=0)
+        middle, offset = int(box.x), np.median(offsets)
         rule = min(rules, key=lambda rule: abs(float(rule.at(middle) - offset)), default=None)
         if rule is None or np.median(np.abs(rule.at(steps) - offsets)) > tolerance:
             rules.append(rule := Rule(np.full(mask.shape[1], np.nan)))

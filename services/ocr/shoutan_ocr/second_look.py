@@ -15,15 +15,22 @@ DISPUTED = 0.8  # The most confidence in a cell that was read in two ways.
 def look_again(
     engine: Engine, image: Array, layout: Layout, prints: dict[Rect, Print], size: float
 ) -> dict[Rect, Print]:
-    prints = dict(prints)
-    for cells, decoder in _unclear(layout, prints):
-        for cell, second in read_cells(engine, image, cells, size, decoder, closely=True).items():
-            first = prints[cell]
-            if second.text.split() == first.text.split():
-                prints[cell] = second
-            elif second.text and (decoder in (as_heading, as_number) or second.confidence > first.confidence):
-                prints[cell] = second._replace(confidence=min(second.confidence, DISPUTED))
-    return prints
+    better = {
+        cell: _reconciled(prints[cell], second, is_informed=decoder in (as_heading, as_number))
+        for cells, decoder in _unclear(layout, prints)
+        for cell, second in read_cells(engine, image, cells, size, decoder, closely=True).items()
+    }
+    return prints | better
+
+
+def _reconciled(first: Print, second: Print, is_informed: bool) -> Print:
+    """A second look that had few texts to choose from is believed. Any other is just one more opinion."""
+    if second.text.split() == first.text.split():
+        mean = (first.confidence + second.confidence) / 2
+        return second if is_informed else second._replace(confidence=mean)
+    if second.text and (is_informed or second.confidence > first.confidence):
+        return second._replace(confidence=min(second.confidence, DISPUTED))
+    return first
 
 
 def _unclear(layout: Layout, prints: dict[Rect, Print]) -> Iterator[tuple[list[Rect], Decoder]]:
@@ -43,10 +50,8 @@ def _unclear(layout: Layout, prints: dict[Rect, Print]) -> Iterator[tuple[list[R
             yield [cell for cell in column if cell in doubtful or _has_letters(prints[cell].text)], as_number
         else:
             chinese = sum(bool(CHINESE.fullmatch(prints[cell].text)) for cell in column)
-            yield (
-                [cell for cell in column if cell in doubtful],
-                as_words if 2 * chinese > len(column) else as_cell,
-            )
+            decoder = as_words if 2 * chinese > len(column) else as_cell
+            yield [cell for cell in column if cell in doubtful], decoder
 
 
 def _has_letters(text: str) -> bool:

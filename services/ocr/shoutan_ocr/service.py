@@ -1,3 +1,5 @@
+"""What the ocr service handles."""
+
 from shoutan_common.bus.calls import Responder
 from shoutan_common.jobs import Worker
 from shoutan_common.messages.ocr import ReadPicture, RecogniseText

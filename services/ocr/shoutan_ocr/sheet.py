@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from PIL.Image import Image
 
@@ -11,7 +10,7 @@ from shoutan_ocr.cleaning import clean, ink_of
 from shoutan_ocr.curl import find_sag, uncurl
 from shoutan_ocr.decoding import as_cell
 from shoutan_ocr.engine import Engine
-from shoutan_ocr.geometry import Array, Rect, moved, resized
+from shoutan_ocr.geometry import Array, Rect, moved, patches, resized
 from shoutan_ocr.glare import find_glare
 from shoutan_ocr.perspective import straighten
 from shoutan_ocr.polarity import dark_on_light
@@ -39,9 +38,8 @@ class Sheet:
         return mask
 
     def place(self, rect: Rect) -> Box:
-        corners = (
-            moved(rect.corners + self._sag_at(rect), np.linalg.inv(self.from_picture)).clip(0, 1).round(4)
-        )
+        corners = moved(rect.corners + self._sag_at(rect), np.linalg.inv(self.from_picture))
+        corners = corners.clip(0, 1).round(4)
         return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
     def turned(self) -> "Sheet":
@@ -60,9 +58,8 @@ class Sheet:
     def _sag_at(self, rect: Rect) -> tuple[float, float]:
         if self.sag is None:
             return 0, 0
-        return 0, float(
-            np.interp(rect.y, (0, len(self.image)), self.sag.take(int(rect.x), axis=1, mode="clip"))
-        )
+        top, bottom = self.sag.take(int(rect.x), axis=1, mode="clip").tolist()
+        return 0, top + (bottom - top) * rect.y / len(self.image)
 
 
 def prepare(engine: Engine, picture: Image) -> Sheet:
@@ -85,16 +82,11 @@ def prepare(engine: Engine, picture: Image) -> Sheet:
     return replace(sheet, text_height=_text_height(sheet)).uncurled()
 
 
-def blobs(mask: Array) -> list[Rect]:
-    stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2]
-    return [Rect(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
-
-
 def _text_height(sheet: Sheet) -> float:
     """From the ink in a sample of the boxes, which are looser than their text."""
     boxes = sheet.text[:: len(sheet.text) // 80 + 1]
     crops = [ink_of(box.cut(sheet.image)) for box in boxes if box.cut(sheet.image).size]
-    heights = [mark.height for crop in crops for mark in blobs(crop) if 4 < mark.height < len(crop)]
+    heights = [mark.height for crop in crops for mark, _ in patches(crop) if 4 < mark.height < len(crop)]
     return max(float(np.percentile(heights, 85)) if heights else 0, 8)
 
 
@@ -105,7 +97,7 @@ def _right_way_up(engine: Engine, sheet: Sheet) -> Sheet:
     if tall > wide:
         sheet = sheet.turned()
     words = [box for box in sheet.text if box.width > 1.5 * box.height > 0]
-    probes = [box.cut(sheet.image)[:, : 4 * box.height] for box in words[:: len(words) // PROBES + 1]]
+    probes = [box.cut(sheet.image)[:, : 5 * box.height // 2] for box in words[:: len(words) // PROBES + 1]]
 
     def legibility(lines: list[Array]) -> float:
         return sum(len(line.text) * line.confidence for line in engine.read(lines, as_cell))

@@ -1,13 +1,15 @@
 """What is common on a sheet. Written from general knowledge, not counted from data."""
 
-import re
-
-TITLES = set("第轮组段级升定无对阵表0123456789")
-HEADINGS = re.findall(
-    r"\w+",
-    "台号 台次 桌号 编号 序号 号码 姓名 棋手 选手 单位 团队 代表队 性别 段位 级位 组别 名次 对手 对手分 小分 "
-    "积分 上轮积分 得分 总分 成绩 结果 比分 黑方 白方 先手 后手 签名 备注",
-)
+TITLES = set("第轮组段级升定无对阵表")
+HEADINGS = {  # Each with how common it is.
+    heading: weight
+    for weight, headings in {
+        1.0: "台号 编号 姓名 单位 团队 积分 上轮积分 成绩 黑方 白方",
+        0.05: "台次 桌号 序号 号码 棋手 选手 代表队 性别 段位 级位 组别 名次 对手 对手分 小分 "
+        "得分 总分 结果 比分 先手 后手 签名 备注",
+    }.items()
+    for heading in headings.split()
+}
 
 SURNAMES = set(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢"

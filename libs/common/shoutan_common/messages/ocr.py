@@ -1,3 +1,5 @@
+"""What is asked of the ocr service, and what it reads."""
+
 from typing import Literal, NamedTuple
 from uuid import UUID
 
