@@ -85,6 +85,8 @@ def _about_groups(subject: Subject, dossier: Dossier) -> Iterator[Fact]:
     if not (topics := subject.group_topics):
         return
     groups = subject.groups or tournament.groups
+    if len(groups) > MAX_GROUPS:  # Regulations create every group before any has a sheet.
+        groups = [group for group in groups if group.players]
     if not 0 < len(groups) <= MAX_GROUPS:
         yield which_group(tournament)
         return

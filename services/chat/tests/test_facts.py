@@ -12,7 +12,7 @@ from shoutan_chat.library import Library
 from shoutan_chat.passages import PASSAGE_CHARACTERS, Passages
 from shoutan_chat.prompt import build_messages, system_prompt
 from shoutan_chat.reading.subject import Focus
-from shoutan_testing.assistant import RULEBOOK, import_demo, labelled_questions
+from shoutan_testing.assistant import RULEBOOK, Visit, import_demo, labelled_questions
 
 
 @pytest.fixture(scope="module")
@@ -177,3 +177,11 @@ def test_a_ranking_shows_the_places_asked_for(demo):
 
     assert {question: ranks(question) for question in PLACES} == PLACES
     assert (ranks("前50名")[0], len(ranks("前50名"))) == (1, 30)
+
+
+async def test_nobody_is_asked_to_choose_among_groups_that_have_no_players(system):
+    visit = await Visit.begin(system)
+    for grade in range(1, 6):
+        group = {"name": f"{grade}段组"}
+        await visit.admin.ok("PUT", f"/api/admin/tournaments/{visit.tournament}/groups", json=group)
+    assert [card["kind"] for card in (await visit.ask("前三名是谁")).all("card")] == ["standings"]
