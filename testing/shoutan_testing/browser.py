@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 import pytest
 
 PHONE = {"width": 375, "height": 740}
-DESKTOP = {"width": 1280, "height": 800}
 HOSTILE = "<img src=x onerror=alert(1)>"
 QUIET = [
     "--disable-background-networking",
