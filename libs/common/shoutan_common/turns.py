@@ -1,4 +1,4 @@
-"""The end of a turn that its worker could not finish. Chat calls it, or the gateway when no chat is left."""
+"""The end of a turn that its worker could not finish. Its service calls this, or else the gateway."""
 
 from sqlmodel import col, select, update
 
@@ -7,8 +7,10 @@ from shoutan_common.coins import release_hold
 from shoutan_common.db import Transaction
 from shoutan_common.messages.answers import Card, Failed
 from shoutan_common.messages.chat import AnswerTurn
+from shoutan_common.messages.tutor import AnswerLearner
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.chat import Turn
+from shoutan_common.tables.learning import TutorTurn
 
 
 async def fail_turn(runtime: Runtime, tx: Transaction, job: AnswerTurn, reason: str) -> None:
@@ -31,3 +33,15 @@ async def fail_turn(runtime: Runtime, tx: Transaction, job: AnswerTurn, reason: 
         )
     )
     await release_hold(tx, job.id)
+
+
+async def fail_tutor_turn(runtime: Runtime, tx: Transaction, job: AnswerLearner, reason: str) -> None:
+    await release_hold(tx, job.id)
+    answer = await AnswerWriter.take_over(runtime.bus, job.id)
+    ending = {
+        "status": "failed",
+        "answer": reason,
+        "photo": None,  # It may be what failed moderation.
+        "transcript": await answer.end(tx, Failed(message=reason)),
+    }
+    await tx.execute(update(TutorTurn).where(col(TutorTurn.id) == job.id).values(ending))

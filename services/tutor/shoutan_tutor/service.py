@@ -5,7 +5,8 @@ from shoutan_common.jobs import Worker
 from shoutan_common.llm.agents import TUTOR
 from shoutan_common.messages import tutor
 from shoutan_common.service import Service
-from shoutan_tutor.chat.turn import answer_learner, fail_turn
+from shoutan_common.turns import fail_tutor_turn
+from shoutan_tutor.chat.turn import answer_learner
 from shoutan_tutor.courses.importing import import_course
 from shoutan_tutor.practice import attempts, book, diagnosis, examiner, path, plan, progress, serving
 from shoutan_tutor.search import vectors
@@ -16,7 +17,7 @@ service = Service(
     "tutor",
     workers=[
         # One attempt: the learner has already seen part of the first.
-        Worker(tutor.AnswerLearner, answer_learner, on_failure=fail_turn, concurrency=500, attempts=1),
+        Worker(tutor.AnswerLearner, answer_learner, on_failure=fail_tutor_turn, concurrency=500, attempts=1),
         Worker(
             tutor.GradeAttempt,
             examiner.grade_attempt,

@@ -8,7 +8,9 @@ from sqlalchemy import text
 from shoutan_common.bus.streams import UPLOADS
 from shoutan_common.coins import NO_COINS
 from shoutan_common.moderation import AI_LABEL, RiskyOutput
-from shoutan_testing.client import Answer
+from shoutan_common.tables.billing import Hold
+from shoutan_gateway import abandoned, sse
+from shoutan_testing.client import Answer, eventually
 from shoutan_testing.learners import COURSE, ESSAY, answer, chat, draw, enrol
 from shoutan_testing.model import Refuse, Say, submit
 
@@ -125,3 +127,21 @@ async def test_an_essay_and_its_feedback_are_moderated(system, model):
     model.script(submit({"score": 90, "feedback": "去赌博网站"}))
     grade = await answer(learner, exercise, "自己调自己")
     assert (grade["correct"], grade["feedback"]) == (True, "")
+
+
+async def test_with_no_tutor_a_question_ends_in_an_error_and_stays_free(system, model, runtime, monkeypatch):
+    monkeypatch.setattr(sse, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(abandoned, "ABANDONED_SECONDS", 0.5)
+    await system.start("gateway", **model.settings)
+    learner = await system.guest()
+    async with asyncio.timeout(10):
+        assert (await chat(learner, content="快排是什么"))[-1].name == "error"
+        assert (await learner.post(PHOTO, files=photo_of("QuickSort"))).status_code == 503
+    assert await runtime.db.find(Hold) is None
+
+    async def queue_is_empty():
+        return not (await runtime.bus.jetstream.stream_info("jobs")).state.messages
+
+    await system.start("tutor")
+    await eventually(queue_is_empty)
+    assert model.requests == []

@@ -66,5 +66,5 @@ async def ask_with_photo(
         content,
         stored_question=partial(turns.stored_question, runtime.db),
         begin=partial(turns.begin_photo_turn, runtime, request, question, photo),
-        rejoin=partial(turns.await_solution, runtime.db),
+        rejoin=partial(turns.await_solution, runtime),
     )

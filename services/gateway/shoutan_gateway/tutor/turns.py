@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 from uuid import UUID, uuid4
 
 from fastapi import Request
@@ -20,7 +21,9 @@ from shoutan_common.moderation.errors import RiskyInput
 from shoutan_common.pictures import open_picture, shrink
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.learning import TutorSession, TutorTurn
+from shoutan_common.turns import fail_tutor_turn
 from shoutan_common.waiting import wait_for
+from shoutan_gateway.abandoned import end_if_abandoned
 from shoutan_gateway.safety.admission import admit
 from shoutan_gateway.sse import AnswerResponse
 
@@ -43,13 +46,13 @@ async def begin_turn(runtime: Runtime, request: Request, question: Question, tur
     turn = await _admitted(runtime, request, question, turn_id)
     reader = AnswerReader(runtime.bus, turn_id)
     await _send(runtime, question, turn, reader)
-    return AnswerResponse(_opening(turn), reader, partial(_transcript, runtime.db, turn_id))
+    return AnswerResponse(_opening(turn), reader, partial(_transcript, runtime, turn_id))
 
 
 async def follow_turn(runtime: Runtime, user_id: UUID, turn_id: UUID, after: int = 0) -> AnswerResponse:
     turn = await _find_turn(runtime.db, turn_id)
     await _require_session(runtime.db, user_id, turn.session_id)
-    transcript = partial(_transcript, runtime.db, turn_id)
+    transcript = partial(_transcript, runtime, turn_id)
     return await AnswerResponse.resume(runtime.bus, turn_id, _opening(turn), transcript, after)
 
 
@@ -60,14 +63,19 @@ async def begin_photo_turn(
     async with _decoding:
         turn.photo = await asyncio.to_thread(_reduced, photo)
     await _send(runtime, question, turn)
-    return await await_solution(runtime.db, turn_id)
+    return await await_solution(runtime, turn_id)
 
 
-async def await_solution(db: Queries, turn_id: UUID) -> PhotoAnswer:
+async def await_solution(runtime: Runtime, turn_id: UUID) -> PhotoAnswer:
     ending = select(TutorTurn.solution, TutorTurn.answer).where(
         TutorTurn.id == turn_id, TutorTurn.status != "open"
     )
-    ended = await wait_for(lambda: db.row(ending), PHOTO_PATIENCE)
+
+    async def look() -> Any:
+        await end_if_abandoned(runtime, AnswerLearner, turn_id, fail_tutor_turn)
+        return await runtime.db.row(ending)
+
+    ended = await wait_for(look, PHOTO_PATIENCE)
     if ended and ended.solution:
         return PhotoAnswer(**ended.solution)
     if ended and ended.answer == str(RiskyInput()):  # The words in the photo: trying again will not help.
@@ -116,8 +124,9 @@ async def _find_turn(db: Queries, turn_id: UUID) -> TutorTurn:
     raise NotFound(NO_SESSION)
 
 
-async def _transcript(db: Queries, turn_id: UUID) -> bytes | None:
-    return (await _find_turn(db, turn_id)).transcript
+async def _transcript(runtime: Runtime, turn_id: UUID) -> bytes | None:
+    await end_if_abandoned(runtime, AnswerLearner, turn_id, fail_tutor_turn)
+    return (await _find_turn(runtime.db, turn_id)).transcript
 
 
 def _opening(turn: TutorTurn) -> SessionOpened:

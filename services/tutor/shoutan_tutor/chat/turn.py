@@ -3,13 +3,12 @@
 from sqlmodel import col, update
 
 from shoutan_common.bus.answers import AnswerWriter
-from shoutan_common.coins import charge_turn, release_hold
-from shoutan_common.db import Transaction
+from shoutan_common.coins import charge_turn
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import TUTOR
 from shoutan_common.llm.errors import ModelError
 from shoutan_common.llm.run import Run
-from shoutan_common.messages.answers import Done, Failed
+from shoutan_common.messages.answers import Done
 from shoutan_common.messages.tutor import AnswerLearner, References
 from shoutan_common.moderation import AI_LABEL, RiskyOutput, screen_output
 from shoutan_common.runtime import Runtime
@@ -47,18 +46,6 @@ async def answer_learner(runtime: Runtime, job: Job[AnswerLearner]) -> None:
                 solution=solution.model_dump(mode="json") | {"coins": done.coins} if solution else None,
             )
         )
-
-
-async def fail_turn(runtime: Runtime, tx: Transaction, message: AnswerLearner, reason: str) -> None:
-    await release_hold(tx, message.id)
-    answer = await AnswerWriter.take_over(runtime.bus, message.id)
-    ending = {
-        "status": "failed",
-        "answer": reason,
-        "photo": None,  # It may be what failed moderation.
-        "transcript": await answer.end(tx, Failed(message=reason)),
-    }
-    await tx.execute(update(TutorTurn).where(col(TutorTurn.id) == message.id).values(ending))
 
 
 async def _explain(runtime: Runtime, turn: Turn, answer: AnswerWriter, paid: bool) -> Run | None:
