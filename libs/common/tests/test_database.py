@@ -3,9 +3,10 @@ from contextlib import suppress
 from uuid import uuid4
 
 import pytest
-from asyncpg import UniqueViolationError
+from asyncpg import InFailedSQLTransactionError, InterfaceError, UniqueViolationError
 from sqlalchemy import insert, select, text
 
+from shoutan_common.db import open_database
 from shoutan_common.db.pool import SIZE, DatabaseAway
 from shoutan_common.tables.billing import Wallet
 
@@ -55,3 +56,45 @@ async def test_a_broken_connection_is_reported_and_replaced(runtime, kind):
     with pytest.raises(DatabaseAway):
         await runtime.db.execute(kind("SELECT pg_terminate_backend(pg_backend_pid())"))
     assert await runtime.db.value(kind("SELECT 7")) == 7
+
+
+async def test_a_transaction_that_could_not_be_undone_is_not_handed_to_the_next_caller(runtime):
+    with pytest.raises(InterfaceError):
+        async with runtime.db.transaction() as tx:
+            slow = asyncio.create_task(tx.execute(text("SELECT pg_sleep(0.1)")))
+            await asyncio.sleep(0.02)
+            await tx.execute(text("SELECT 1"))  # Refused, as is the ROLLBACK after it.
+    await asyncio.wait([slow])
+    await runtime.db.add(wallet())
+    async with open_database(runtime.settings.server_url("database")) as other:
+        assert len(await other.find_all(Wallet)) == 1
+
+
+async def test_a_transaction_that_swallowed_an_error_does_not_pass_for_committed(runtime):
+    called, first = [], wallet()
+
+    async def call():
+        called.append(True)
+
+    with pytest.raises(InFailedSQLTransactionError):
+        async with runtime.db.transaction() as tx:
+            await tx.add(first)
+            await tx.after_commit(call)
+            with suppress(UniqueViolationError):
+                await tx.add(first)
+    assert (called, await runtime.db.find_all(Wallet)) == ([], [])
+
+
+@pytest.mark.parametrize("sleep", [text("SELECT pg_sleep(10)"), select(text("pg_sleep(10)"))])
+async def test_cancelled_work_lets_go_of_its_locks(runtime, sleep):
+    lock = text("SELECT 1 FROM wallets FOR UPDATE")
+    await runtime.db.add(wallet())
+
+    async def lock_and_wait():
+        async with runtime.db.transaction() as tx:
+            await tx.execute(lock)
+            await tx.execute(sleep)
+
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(lock_and_wait(), 0.3)
+    assert await asyncio.wait_for(runtime.db.value(lock), 4) == 1

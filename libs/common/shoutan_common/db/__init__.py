@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any, TypeVar
 
+from asyncpg import InFailedSQLTransactionError
 from sqlalchemy import ColumnElement, Executable, insert, select
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlmodel import SQLModel
@@ -103,7 +104,8 @@ class Database(Queries):
             except Exception:  # On anything else, such as a cancellation, the pool drops the connection.
                 await connection.driver.execute("ROLLBACK")
                 raise
-            await connection.driver.execute("COMMIT")
+            if await connection.driver.execute("COMMIT") != "COMMIT":
+                raise InFailedSQLTransactionError("a statement failed, so the transaction was undone")
         for callback in transaction.callbacks:
             await callback()
 

@@ -22,6 +22,8 @@ SIZE = 10
 WAIT_SECONDS = 30
 # The SQL states of a broken connection, and of a server that is stopping or starting.
 _GOING_AWAY = ("08", "57P")
+# Otherwise the statement of a dropped connection runs on, and keeps its locks.
+_SESSION = {"client_connection_check_interval": "1s"}
 _DRIVER_ERRORS = (
     OSError,
     DBAPIError,
@@ -45,7 +47,9 @@ class Pool:
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
             # asyncpg reads libpq URLs, sslmode included.
-            async_creator=partial(asyncpg.connect, url, timeout=5, record_class=Row),
+            async_creator=partial(
+                asyncpg.connect, url, timeout=5, record_class=Row, server_settings=_SESSION
+            ),
             poolclass=NullPool,
             isolation_level="AUTOCOMMIT",  # Transactions are begun on the driver.
             hide_parameters=True,
@@ -77,6 +81,8 @@ class Pool:
             connection.driver.terminate()
             raise
         finally:
+            if not connection.driver.is_closed() and connection.driver.is_in_transaction():
+                connection.driver.terminate()  # Its ROLLBACK failed: the next caller would never commit.
             self._idle.append(connection)
             self._places.release()
 
