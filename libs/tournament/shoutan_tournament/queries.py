@@ -34,10 +34,11 @@ _PLAY = text(f"""
 """)
 
 _views: LRUCache[UUID, tuple[int, asyncio.Task[TournamentView]]] = LRUCache(64)
+_unsent: dict[tuple[UUID, bool], asyncio.Task[int | None]] = {}
 
 
 async def load_tournament(db: Database, tournament_id: UUID, *, drafts_too: bool = False) -> TournamentView:
-    revision = await db.value(_REVISION, {"id": tournament_id, "drafts_too": drafts_too})
+    revision = await _revision(db, tournament_id, drafts_too)
     if revision is None:
         raise NotFound(NO_TOURNAMENT)
     return await view_since(db, tournament_id, revision)
@@ -57,6 +58,19 @@ async def view_since(db: Database, tournament_id: UUID, revision: int) -> Tourna
 
 async def load_event(db: Queries, group: Group) -> Event:
     return (await _load_play(db, group))[0]
+
+
+async def _revision(db: Database, tournament_id: UUID, drafts_too: bool) -> int | None:
+    """Callers share a query until it is sent, so no answer is older than its request."""
+    key = tournament_id, drafts_too
+
+    async def ask() -> Any:
+        del _unsent[key]
+        return await db.value(_REVISION, {"id": tournament_id, "drafts_too": drafts_too})
+
+    if key not in _unsent:
+        _unsent[key] = asyncio.create_task(ask())
+    return await asyncio.shield(_unsent[key])
 
 
 async def _load(db: Database, tournament_id: UUID, earlier: TournamentView | None) -> TournamentView:

@@ -1,10 +1,13 @@
+import asyncio
 import io
 
 import openpyxl
 import pytest
 
 from shoutan_common.errors import NotFound
+from shoutan_common.tables.tournaments import Tournament
 from shoutan_testing.client import SAMPLES
+from shoutan_tournament.queries import load_tournament
 
 
 @pytest.fixture
@@ -72,3 +75,17 @@ async def test_deleting_a_tournament_takes_its_files(admin, runtime):
     assert (await admin.get(f"/api/tournaments/{tournament}")).status_code == 404
     with pytest.raises(NotFound):
         await runtime.bus.read_upload(upload["id"])
+
+
+async def test_readers_who_ask_together_each_get_their_own_answer(runtime):
+    draft = Tournament(name="秋季赛")
+    await runtime.db.add(draft)
+    leaver, staff, stranger = (
+        asyncio.create_task(load_tournament(runtime.db, draft.id, drafts_too=drafts_too))
+        for drafts_too in (True, True, False)
+    )
+    await asyncio.sleep(0)
+    leaver.cancel()
+    assert (await staff).info.name == "秋季赛"
+    with pytest.raises(NotFound):
+        await stranger
