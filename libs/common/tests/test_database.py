@@ -59,12 +59,17 @@ async def test_a_broken_connection_is_reported_and_replaced(runtime, kind):
 
 
 async def test_a_transaction_that_could_not_be_undone_is_not_handed_to_the_next_caller(runtime):
-    with pytest.raises(InterfaceError):
+    slow = []
+
+    async def two_statements_at_once():
         async with runtime.db.transaction() as tx:
-            slow = asyncio.create_task(tx.execute(text("SELECT pg_sleep(0.1)")))
+            slow.append(asyncio.create_task(tx.execute(text("SELECT pg_sleep(0.1)"))))
             await asyncio.sleep(0.02)
             await tx.execute(text("SELECT 1"))  # Refused, as is the ROLLBACK after it.
-    await asyncio.wait([slow])
+
+    with pytest.raises(InterfaceError):
+        await two_statements_at_once()
+    await asyncio.wait(slow)
     await runtime.db.add(wallet())
     async with open_database(runtime.settings.server_url("database")) as other:
         assert len(await other.find_all(Wallet)) == 1
@@ -76,12 +81,15 @@ async def test_a_transaction_that_swallowed_an_error_does_not_pass_for_committed
     async def call():
         called.append(True)
 
-    with pytest.raises(InFailedSQLTransactionError):
+    async def swallow_an_error():
         async with runtime.db.transaction() as tx:
             await tx.add(first)
             await tx.after_commit(call)
             with suppress(UniqueViolationError):
                 await tx.add(first)
+
+    with pytest.raises(InFailedSQLTransactionError):
+        await swallow_an_error()
     assert (called, await runtime.db.find_all(Wallet)) == ([], [])
 
 
