@@ -31,6 +31,16 @@ def from_workbook(*rows, merged=None):
     return [(each.point, each.options, each.answer) for each in draft.exercises.values()]
 
 
+@pytest.mark.parametrize("stray", ["XFD5", "A1048576"])
+def test_a_stray_cell_far_away_is_refused_before_it_can_exhaust_memory(stray):
+    sheet = (book := Workbook()).active
+    sheet.append(HEADER)
+    sheet[stray] = "。"
+    book.save(content := io.BytesIO())
+    with pytest.raises(InvalidInput, match="远处"):
+        read_course({"course.yaml": MANIFEST.encode(), "题库.xlsx": content.getvalue()})
+
+
 def test_a_workbook_as_a_teacher_fills_it():
     assert from_workbook(
         [1, "快排", "单选题", 1, "几趟？", 0, 1, 2.5, "c"],

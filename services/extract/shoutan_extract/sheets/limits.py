@@ -1,5 +1,6 @@
 """How large a file may be. The largest real group has 250 boards."""
 
+from shoutan_common import workbooks
 from shoutan_common.errors import TooLarge
 from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
 
@@ -9,7 +10,7 @@ BYTES = MAX_UPLOAD_BYTES
 UNPACKED_BYTES = 60 * MEGABYTE
 SHEETS = 200
 ROWS = 60_000  # In all sheets together, as are the cells.
-COLUMNS = 130
+COLUMNS = workbooks.COLUMNS
 CELLS = 1_000_000
 PAGES = 100
 

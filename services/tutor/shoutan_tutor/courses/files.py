@@ -20,6 +20,7 @@ MANIFEST = "course.yaml"
 MAX_FILES = 5_000
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_NESTING = 8
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 _UTF8_NAMES = 0x800
 _MISREAD_GBK = re.compile("[\u0100-\u07ff\ufffd]")  # In GBK, 图片 is also valid UTF-8, of two rare letters.
@@ -41,7 +42,7 @@ def unpack(archive: bytes) -> dict[str, bytes]:
                 for path in sorted(members, key=_natural_order)
                 if path.is_relative_to(roots[0])
             }
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+    except ZIP_ERRORS:
         raise InvalidInput("打不开这个文件：请上传完整、没有密码的 zip 压缩包。") from None
 
 

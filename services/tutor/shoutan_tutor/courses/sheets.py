@@ -3,17 +3,22 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from datetime import date, time, timedelta
 from itertools import zip_longest
 
+from python_calamine import CalamineWorkbook
+
 from shoutan_common.courses import spelling
 from shoutan_common.errors import InvalidInput
-from shoutan_tutor.courses.files import read_text
+from shoutan_common.workbooks import COLUMNS, far_cells, means_damage
+from shoutan_tutor.courses.files import MAX_UNPACKED_BYTES, ZIP_ERRORS, read_text
 from shoutan_tutor.practice.marking import LETTERS
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xls", ".ods")
+MAX_ROWS = 60_000
 
 # 序号 is left out: it changes when a row is inserted, so it cannot stand for an exercise.
 HEADINGS = {
@@ -100,10 +105,10 @@ def _delimited(content: bytes) -> Rows:
 
 
 def _workbook(path: str, content: bytes) -> dict[str, Rows]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     sheets, knows_merges = {}, not path.lower().endswith(".ods")
     try:
+        if content.startswith(b"PK"):
+            _refuse_if_vast(content)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
@@ -112,6 +117,16 @@ def _workbook(path: str, content: bytes) -> dict[str, Rows]:
                 for row in rows[top + 1 : bottom + 1]:  # One knowledge point often spans its exercises.
                     row[column : column + 1] = rows[top][column : column + 1]
             sheets[f"“{sheet.name}”"] = rows
-    except CalamineError:
-        raise InvalidInput("打不开这个表格：它可能损坏了，或设了密码。") from None
+    except BaseException as error:
+        if means_damage(error) or isinstance(error, ZIP_ERRORS):
+            raise InvalidInput("打不开这个表格：它可能损坏了，或设了密码。") from None
+        raise
     return sheets
+
+
+def _refuse_if_vast(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InvalidInput(f"表格太大：解压后最多 {MAX_UNPACKED_BYTES // 2**20} MB。")
+        if any(rows > MAX_ROWS or columns > COLUMNS for rows, columns in far_cells(archive)):
+            raise InvalidInput(f"表格最多 {MAX_ROWS} 行、{COLUMNS} 列，请删掉远处多余的单元格。")

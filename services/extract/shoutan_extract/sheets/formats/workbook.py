@@ -1,21 +1,18 @@
 """xlsx, xls and ods."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import time, timedelta
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
 
+from shoutan_common.workbooks import far_cells, means_damage
 from shoutan_extract.sheets import limits
 from shoutan_extract.sheets.formats import Grid, Unreadable
 
 DAMAGED = "文件已损坏，或者不是 Excel 文件"
-
-# A cell with content, past column DZ or row 9,999.
-_FAR_CELL = re.compile(rb' r="(?:([E-Z][A-Z]|[A-Z]{3})\d+|[A-Z]+(\d{5,9}))"[^<>/]*>(?!</)')
 
 
 def read_zipped(content: bytes) -> Iterator[Grid]:
@@ -27,9 +24,8 @@ def read_zipped(content: bytes) -> Iterator[Grid]:
                 from shoutan_extract.sheets.formats.markup import read_open_document
 
                 return read_open_document(archive.read("content.xml"))
-            for name in archive.namelist():
-                if "worksheets/" in name:
-                    _refuse_far_cells(archive.read(name))
+            for rows, columns in far_cells(archive):
+                limits.check_size(rows, columns)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
         raise Unreadable(DAMAGED) from None
     return read_excel(content)
@@ -48,16 +44,9 @@ def read_excel(content: bytes) -> Iterator[Grid]:
     except PasswordError:
         raise Unreadable("文件设有密码，请去掉密码后再上传") from None
     except BaseException as error:
-        # A damaged file can make calamine panic, and that class is no Exception and cannot be imported.
-        if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
+        if means_damage(error):
             raise Unreadable(DAMAGED) from None
         raise
-
-
-def _refuse_far_cells(xml: bytes) -> None:
-    """calamine allocates the whole rectangle, so one stray cell in a far corner would exhaust memory."""
-    for cell in _FAR_CELL.finditer(xml):
-        limits.check_size(int(cell[2] or 1), limits.COLUMNS + 1 if cell[1] else 1)
 
 
 def _text(cell: object) -> str:
