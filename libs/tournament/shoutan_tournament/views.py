@@ -12,6 +12,7 @@ from shoutan_common.tables.tournaments import Group, Promotion, Tournament
 from shoutan_tournament.rules.event import Event, Outcome
 from shoutan_tournament.rules.prospects import Outlook, Prospect
 from shoutan_tournament.rules.reconcile.record import Game, Player
+from shoutan_tournament.rules.reconcile.sources import number_key
 from shoutan_tournament.rules.spelling import group_key, initials, name_key, pinyin
 from shoutan_tournament.rules.standings import Row, Standings, rank
 
@@ -115,6 +116,12 @@ class GroupView:
     def positions(self) -> dict[str, int]:
         """Where each player's row is in the current standings."""
         return {row.number: index for index, row in enumerate(self.standings().rows)}
+
+    def player(self, number: str) -> PlayerView:
+        """By the number as a sheet prints it, zeros and all."""
+        if found := self.players.get(number_key(number)):
+            return found
+        raise NotFound(f"{self.name}没有这个编号的棋手。")
 
     def standings(self, after_round: int | None = None) -> Standings:
         after = (

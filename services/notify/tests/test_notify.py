@@ -151,6 +151,7 @@ async def test_following_twice_unfollowing_and_other_peoples_follows(venue, syst
     guest, body = await system.guest(), {"tournament_id": venue.tournament, "number": "1", "accepted": True}
     own = await guest.ok("POST", "/api/follows", json=body)
     assert (own["template_id"], own["grants"], len(own["follows"])) == (None, 0, 1)
+    assert await guest.ok("POST", "/api/follows", json=body | {"number": f"00{body['number']}"}) == own
     assert (await guest.post("/api/follows", json=body | {"number": "99"})).status_code == 404
     assert (await guest.delete(f"/api/follows/{followed['id']}")).status_code == 404
 

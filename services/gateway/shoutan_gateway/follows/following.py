@@ -56,8 +56,7 @@ class Following(BaseModel):
 
 async def follow(db: Database, user_id: UUID, new: NewFollow) -> None:
     group = (await load_tournament(db, new.tournament_id)).group(new.group)
-    if (player := group.players.get(new.number)) is None:
-        raise NotFound("这个组里没有这个编号的棋手。")
+    player = group.player(new.number)
     row = Follow(user_id=user_id, group_id=group.id, number=player.number, known=pairing_mark(player))
     async with db.transaction() as tx:
         await tx.execute(insert(Follow).on_conflict_do_nothing(), row.model_dump())

@@ -3,7 +3,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from sqlmodel import col, select
 
-from shoutan_common.errors import NotFound
 from shoutan_common.messages import Text
 from shoutan_common.tables.tournaments import Tournament
 from shoutan_gateway.auth.guards import public
@@ -82,9 +81,7 @@ async def search(site: SiteDep, q: Words = "") -> Response:
 @router.get("/t/{tournament_id}/players/{number:path}")
 async def player(site: SiteDep, number: Text, group: Words = "") -> Response:
     chosen = site.tournament.group(group or None)
-    if number not in chosen.players:
-        raise NotFound(f"{chosen.name}没有这个编号的棋手。")
-    return site.show("player", chosen, player=chosen.players[number])
+    return site.show("player", chosen, player=chosen.player(number))
 
 
 @router.get("/t/{tournament_id}/chat")

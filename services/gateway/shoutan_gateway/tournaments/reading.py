@@ -22,7 +22,6 @@ from shoutan_gateway.tournaments.schemas import (
     TournamentOut,
 )
 from shoutan_tournament.queries import load_tournament
-from shoutan_tournament.rules.reconcile.sources import number_key
 from shoutan_tournament.rules.standings import Standings
 
 router = APIRouter(prefix="/api/tournaments", dependencies=[public])
@@ -88,8 +87,7 @@ async def players(
 @router.get("/{tournament_id}/players/{number}", response_model=PlayerInWords)
 async def player(request: Request, db: Db, tournament_id: UUID, number: str, group: Name = None) -> Response:
     view = await load_tournament(db, tournament_id)
-    if (found := view.group(group).players.get(number_key(number))) is None:
-        raise NotFound("这个组里没有这个编号的棋手。")
+    found = view.group(group).player(number)
     key = ("player.json", found.group.id, found.number)
     return respond(request, view, key, lambda: PlayerInWords.of(found))
 
