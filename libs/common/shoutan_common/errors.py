@@ -1,5 +1,8 @@
 """Errors, sorted by who must act. Each message names its cause."""
 
+BUSY = "服务暂时不可用，请稍后再试。"
+UNFORESEEN = "系统内部出错，请稍后再试。"
+
 
 class ShoutanError(Exception):
     """An error whose message is in Chinese and fit to show to a user."""

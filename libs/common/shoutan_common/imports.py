@@ -13,6 +13,8 @@ from shoutan_common.messages.imports import ImportEnded, ImportFile
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.imports import Import
 
+NO_IMPORT = "找不到这次导入。"
+
 _RUNNING = {"status": "running", "error": None}
 _BEGIN = insert(Import).on_conflict_do_update(index_elements=["id"], set_=_RUNNING)
 _UPDATE = update(Import).where(col(Import.id) == bindparam("import_id"))
@@ -31,7 +33,7 @@ def row_for(job: ImportFile) -> Import:
 async def get(db: Queries, import_id: UUID) -> Import:
     if found := await db.find(Import, Import.id == import_id):
         return found
-    raise NotFound("找不到这次导入。")
+    raise NotFound(NO_IMPORT)
 
 
 async def begin(db: Queries, row: Import) -> None:

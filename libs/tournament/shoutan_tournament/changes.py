@@ -11,6 +11,7 @@ from shoutan_common.errors import NotFound
 from shoutan_common.messages.tournaments import ComputeOutlook
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.tournaments import Group, Tournament
+from shoutan_tournament.queries import NO_TOURNAMENT
 from shoutan_tournament.rules.spelling import clean_name, group_key
 
 _RAISE_TOURNAMENT = (
@@ -36,7 +37,7 @@ _ENSURE_GROUP = (
 async def begin_change(tx: Transaction, tournament_id: UUID) -> None:
     """Raise the revision. Call it first: its row lock makes a tournament's changes take turns."""
     if not await tx.value(_RAISE_TOURNAMENT, {"tournament_id": tournament_id}):
-        raise NotFound("找不到这个赛事。")
+        raise NotFound(NO_TOURNAMENT)
 
 
 async def ensure_group(tx: Transaction, tournament_id: UUID, name: str) -> Group:

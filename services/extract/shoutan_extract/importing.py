@@ -14,6 +14,7 @@ from shoutan_extract.contents import Document, Picture, Tables, read_contents
 from shoutan_extract.documents.promotions import import_promotions
 from shoutan_extract.documents.regulations import import_rulebook
 from shoutan_extract.store import NeedsReview, store_tables
+from shoutan_tournament.queries import NO_TOURNAMENT
 
 MAX_LINES = 200  # Of warnings or differences: more than anyone reads, and well within a message's size.
 
@@ -21,7 +22,7 @@ MAX_LINES = 200  # Of warnings or differences: more than anyone reads, and well 
 async def import_file(runtime: Runtime, job: Job[ImportFile]) -> None:
     upload = job.message
     if not await runtime.db.value(select(Tournament.id).where(Tournament.id == upload.tournament_id)):
-        raise NotFound("找不到这个赛事。")
+        raise NotFound(NO_TOURNAMENT)
     await imports.begin(runtime.db, imports.row_for(upload))
 
     match await read_contents(runtime, upload):

@@ -14,7 +14,7 @@ from nats.errors import Error as NatsError
 from redis import RedisError
 from starlette.exceptions import HTTPException
 
-from shoutan_common.errors import ShoutanError
+from shoutan_common.errors import BUSY, UNFORESEEN, ShoutanError
 from shoutan_common.logs import trace_id
 
 log = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ async def _refused(request: Request, error: HTTPException) -> JSONResponse:
 
 async def _outage(request: Request, error: Exception) -> JSONResponse:
     log.warning("a server is out of reach", extra={"cause": repr(error)})
-    return problem(503, "服务暂时不可用，请稍后再试。", {"Retry-After": "3"})
+    return problem(503, BUSY, {"Retry-After": "3"})
 
 
 async def _overtaken(request: Request, error: Exception) -> JSONResponse:
@@ -85,7 +85,7 @@ async def _overtaken(request: Request, error: Exception) -> JSONResponse:
 
 
 async def _unforeseen(request: Request, error: Exception) -> JSONResponse:
-    return problem(500, "系统内部出错，请稍后再试。")
+    return problem(500, UNFORESEEN)
 
 
 HANDLERS: dict[Any, Any] = {

@@ -2,8 +2,8 @@
 
 from urllib.parse import quote, urlencode
 
+from shoutan_common.clock import BEIJING
 from shoutan_common.wechat.template import Facts
-from shoutan_tournament.sentences.games import BEIJING
 from shoutan_tournament.views import Pairing, PlayerView, Round
 
 COLOURS = {"black": "执黑", "white": "执白", None: ""}

@@ -1,10 +1,10 @@
 """A player's pairing and results."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 
+from shoutan_common.clock import BEIJING
 from shoutan_tournament.views import Pairing, PlayerView
 
-BEIJING = timezone(timedelta(hours=8))
 COLOURS = {"black": "执黑，", "white": "执白，", None: ""}
 OUTCOMES = {"win": "胜", "loss": "负", "draw": "和", "bye": "轮空", "unknown": "结果未知"}
 

@@ -75,7 +75,7 @@ async def _take(tx: Transaction, import_id: UUID, statuses: list[ImportStatus], 
     """Locked, so that of two people who decide at once the second is refused."""
     row = await tx.row(select(Import).where(Import.id == import_id).with_for_update(key_share=True))
     if row is None:
-        raise NotFound("找不到这次导入。")
+        raise NotFound(imports.NO_IMPORT)
     if row.status not in statuses or row.undone_at:
         raise Conflict(refusal)
     return Import(**row._mapping)

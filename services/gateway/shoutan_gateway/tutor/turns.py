@@ -13,7 +13,7 @@ from shoutan_common.bus.answers import AnswerReader
 from shoutan_common.coins import place_hold
 from shoutan_common.courses import find_course
 from shoutan_common.db import Queries
-from shoutan_common.errors import NotFound, Unavailable
+from shoutan_common.errors import BUSY, NotFound, Unavailable
 from shoutan_common.llm.endpoints import endpoints_for
 from shoutan_common.messages.study import PhotoAnswer
 from shoutan_common.messages.tutor import AnswerLearner, SessionOpened
@@ -24,12 +24,12 @@ from shoutan_common.tables.learning import TutorSession, TutorTurn
 from shoutan_common.turns import fail_tutor_turn
 from shoutan_common.waiting import wait_for
 from shoutan_gateway.abandoned import end_if_abandoned
+from shoutan_gateway.conversations.history import NO_CONVERSATION
 from shoutan_gateway.safety.admission import admit
 from shoutan_gateway.sse import AnswerResponse
 
 PHOTO_SIDE = 1_280
 PHOTO_PATIENCE = 620  # The vision model, then OCR, then the text model, each up to its deadline.
-NO_SESSION = "找不到这个对话。"
 
 _decoding = asyncio.Semaphore(2)  # A decoded photo takes up to 200 MB.
 
@@ -80,7 +80,7 @@ async def await_solution(runtime: Runtime, turn_id: UUID) -> PhotoAnswer:
         return PhotoAnswer(**ended.solution)
     if ended and ended.answer == str(RiskyInput()):  # The words in the photo: trying again will not help.
         raise RiskyInput
-    raise Unavailable(ended.answer if ended else "服务暂时不可用，请稍后再试。")
+    raise Unavailable(ended.answer if ended else BUSY)
 
 
 async def stored_question(db: Queries, turn_id: UUID) -> str | None:
@@ -115,13 +115,13 @@ async def _send(
 
 async def _require_session(db: Queries, user_id: UUID, session_id: UUID) -> None:
     if not await db.find(TutorSession, TutorSession.id == session_id, TutorSession.user_id == user_id):
-        raise NotFound(NO_SESSION)
+        raise NotFound(NO_CONVERSATION)
 
 
 async def _find_turn(db: Queries, turn_id: UUID) -> TutorTurn:
     if turn := await db.find(TutorTurn, TutorTurn.id == turn_id):
         return turn
-    raise NotFound(NO_SESSION)
+    raise NotFound(NO_CONVERSATION)
 
 
 async def _transcript(runtime: Runtime, turn_id: UUID) -> bytes | None:

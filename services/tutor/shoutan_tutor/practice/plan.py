@@ -1,12 +1,13 @@
 """The coming days' study. Code schedules it; a model only words it."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta, timezone
+from datetime import date, timedelta
 from uuid import uuid5
 
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, select, update
 
+from shoutan_common.clock import BEIJING
 from shoutan_common.courses import find_course, model_is_on
 from shoutan_common.jobs import Job
 from shoutan_common.llm.agents import PLAN
@@ -21,7 +22,6 @@ from shoutan_common.waiting import wait_for
 from shoutan_tutor.practice.path import find_path
 from shoutan_tutor.practice.progress import Standing, load_standings
 
-BEIJING = timezone(timedelta(hours=8))
 EXERCISE_MINUTES, READING_MINUTES = 3, 5
 PATIENCE_SECONDS = 8
 INSTRUCTIONS = "把这份学习计划写成给学生的三五句中文建议。不要增删任务，也不要改动日期和时间。"

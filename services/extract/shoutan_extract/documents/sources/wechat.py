@@ -8,9 +8,9 @@ from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from shoutan_common.clock import BEIJING
 from shoutan_common.errors import InvalidInput
 from shoutan_extract.documents.sources.fetching import PASTE_INSTEAD
-from shoutan_tournament.sentences.games import BEIJING
 
 HOST = "mp.weixin.qq.com"
 BLOCKS = "p, section, div, br, li, tr, blockquote, h1, h2, h3, h4, h5, h6"
