@@ -108,6 +108,11 @@ def test_the_players_settle_an_unclear_group_but_not_a_clear_one(group):
     assert read(SHEET.replace("1段组", group))[0].group == group
 
 
+def test_the_board_of_a_bye_is_mended_too():
+    table, doubts = read(SHEET.replace("\n4 5", "\n-4? 5").replace("6 蔡博 小飞棋社 0", "_ 轮空 _ _"))
+    assert (table.games[-1].board, doubts) == (4, [])
+
+
 def test_with_no_roster_only_doubtful_names_are_reviewed():
     assert read(SHEET.replace("青松棋院", "青松棋院?", 1), Roster())[1] == []
     (doubt,) = read(SHEET.replace("周轩", "周轩?"), Roster())[1]

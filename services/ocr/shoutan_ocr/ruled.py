@@ -93,11 +93,8 @@ def _owners(
     open_left = {(r, c) for (r, c), at in places.items() if c and not columns[c].is_drawn(at.top, at.bottom)}
     gaps = Counter(r for r, _ in open_left)
     filled = Counter(r for (r, _), at in places.items() if at.grown(-0.3 * size, -0.3 * size).cut(ink).any())
-    headings = {
-        r
-        for r, count in gaps.items()
-        if count == len(columns) - 2 or (count >= 0.4 * len(columns) and filled[r] < 0.7 * len(columns))
-    }
+    titles = {r for r, count in gaps.items() if count == len(columns) - 2}
+    upper_headers = {r for r in range(3) if gaps[r] >= 0.4 * len(columns) and filled[r] < 0.7 * len(columns)}
     joined_above = {
         (r, c)
         for (r, c), at in places.items()
@@ -111,7 +108,7 @@ def _owners(
     for (r, c), at in places.items():
         border = at._replace(right=at.left).grown(0.15 * size, -0.2 * size)
         crossed = all(border.shifted(round(step * size), 0).cut(ink).any() for step in (-0.3, 0, 0.3))
-        in_heading = r in headings and not tall & {(r, c), (r, c - 1)}
+        in_heading = r in titles | upper_headers and not tall & {(r, c), (r, c - 1)}
         if (r, c) in open_left and (crossed or in_heading):
             owners[r, c] = owners[r, c - 1]
         else:

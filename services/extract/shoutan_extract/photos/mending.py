@@ -67,7 +67,7 @@ def _check_header(table: Pairings, findings: Findings) -> None:
 
 def _check_boards(games: list[Game], findings: Findings) -> None:
     """Boards count up by one, so a misread one can be mended and a lost row shows."""
-    games = [game for game in games if "board" in game.cells and (game.white or game.board is not None)]
+    games = [game for game in games if _has_a_board(game, findings)]
     written = {game.cells["board"]: game.board for game in games}
     boards = dict(written)
     for row, column in written:
@@ -91,6 +91,13 @@ def _check_boards(games: list[Game], findings: Findings) -> None:
             findings.doubt(place, f"没有读到第 {board - 1} 台，可能漏了一行")
         elif len(boards) < 3 and findings.cell(place).confidence < LEGIBLE:
             findings.doubt(place, UNCLEAR)
+
+
+def _has_a_board(game: Game, findings: Findings) -> bool:
+    """A bye need not have one."""
+    if (place := game.cells.get("board")) is None:
+        return False
+    return bool(game.white) or game.board is not None or any(map(str.isdigit, findings.cell(place).text))
 
 
 def _continued(boards: dict[tuple[int, int], int | None], row: int, column: int) -> int | None:
