@@ -29,9 +29,8 @@ def read_cells(
     engine: Engine, image: Array, cells: list[Rect], size: float, decoder: Decoder, *, closely: bool = False
 ) -> dict[Rect, Print]:
     crops = {cell: _lines_in(cell.cut(image), size) for cell in cells}
-    read = iter(
-        engine.read([line for lines in crops.values() for line in lines or ()], decoder, closely=closely)
-    )
+    every_line = [line for lines in crops.values() for line in lines or ()]
+    read = iter(engine.read(every_line, decoder, closely=closely))
     return {
         cell: Print([":"], 1) if lines is None else Print.of([next(read) for _ in lines])
         for cell, lines in crops.items()
@@ -39,7 +38,7 @@ def read_cells(
 
 
 def _lines_in(cell: Array, size: float) -> list[Array] | None:
-    """Each line of print, trimmed, at full contrast, in an even margin. None for a lone colon."""
+    """Each line of print. None for a lone colon."""
     if not cell.size:
         return []
     smooth = cv2.GaussianBlur(cell, (3, 3), 0)
@@ -52,19 +51,20 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
         return []
     if len(bands) == 2 and max(ink.any(axis=0).sum(), *(end - start for start, end in bands)) < 0.38 * size:
         return None  # The recogniser makes anything of two dots.
-    top, bottom = bands[0][0], bands[-1][1]
-    lines = []
     # Blur joins the lines of a wrapped team. A title's large characters make a longer line than that.
     thin = 0.55 if 2 * size < np.ptp(np.flatnonzero(ink.any(axis=0))) < 6 * size else 0.25
-    for start, end in _split(ink.sum(axis=1), top, bottom, size, thin):
-        columns = np.flatnonzero(ink[start:end].any(axis=0))
-        if columns.size:
-            line = Rect(columns[0], start, columns[-1] + 1, end).grown(2, 2).cut(cell)
-            height = max(end - start, 0.9 * size)
-            above, beside = max(round((1.4 * height - len(line)) / 2), 0), round(0.12 * height)
-            line = cv2.normalize(line, np.empty_like(line), 0, 255, cv2.NORM_MINMAX)
-            lines.append(np.pad(line, ((above, above), (beside, beside)), constant_values=255))
-    return lines
+    lines = _split(ink.sum(axis=1), bands[0][0], bands[-1][1], size, thin)
+    return [_framed(cell, ink, top, bottom, size) for top, bottom in lines if ink[top:bottom].any()]
+
+
+def _framed(cell: Array, ink: Array, top: int, bottom: int, size: float) -> Array:
+    """One line, trimmed, at full contrast, in an even margin."""
+    columns = np.flatnonzero(ink[top:bottom].any(axis=0))
+    line = Rect(columns[0], top, columns[-1] + 1, bottom).grown(2, 2).cut(cell)
+    height = max(bottom - top, 0.9 * size)
+    above, beside = max(round((1.4 * height - len(line)) / 2), 0), round(0.12 * height)
+    line = cv2.normalize(line, np.empty_like(line), 0, 255, cv2.NORM_MINMAX)
+    return np.pad(line, ((above, above), (beside, beside)), constant_values=255)
 
 
 def _split(profile: Array, top: int, bottom: int, size: float, thin: float) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ from shoutan_ocr.cleaning import ink_of
 from shoutan_ocr.geometry import Array, closed, opened
 
 STRIP = 2  # In text heights.
+STIFFNESS = 0.05  # What it costs to depart from the expected curve, by one text height.
 FAINT = 70  # A rule counts as no darker than this, so that a faint one counts as much.
 
 
@@ -42,9 +43,11 @@ def uncurl(image: Array, sag: Array) -> Array:
 
 def _profiles(image: Array, count: int, text_height: float) -> Array:
     """Words and rules apart, so that neither is matched to the other. Only rules cross an empty column."""
-    upright_strokes = opened(ink_of(image).view(np.uint8), 0.3 * text_height, 1)
-    words = closed(upright_strokes, 1, 0.5 * text_height)
-    rules = np.minimum(255 - image, FAINT) * (1 - cv2.dilate(words, np.ones((7, 7), np.uint8)))
+    darkness = np.minimum(255 - cv2.blur(image, (3, 3)), FAINT)
+    ink = ink_of(image).view(np.uint8)
+    words = cv2.dilate(opened(ink, 0.3 * text_height, 1), np.ones((3, 3), np.uint8))
+    words = closed(words, 1, 0.5 * text_height)
+    rules = opened(cv2.dilate(darkness * (1 - words), np.ones((3, 1), np.uint8)), 1, 1.2 * text_height)
     layers = _stripes(words, count, text_height, 0.8), _stripes(rules, count, text_height, 0.4) * (2 / FAINT)
     return np.stack(layers, axis=-1)
 
@@ -59,12 +62,13 @@ def _stripes(darkness: Array, count: int, text_height: float, broadest: float) -
 def _best_fit(profile: Array, rows: Array, expected: Array, text_height: float) -> Array:
     """Less than half a row from what is expected, so that no row can be matched to its neighbour."""
 
-    def fit(sag: Array) -> float:
-        return float(np.vdot(_lifted(profile, sag), rows))
+    def fit(step: tuple[float, float]) -> float:
+        alike = np.vdot(_lifted(profile, expected + np.multiply(step, text_height)), rows) / scale
+        return float(alike - STIFFNESS * np.hypot(*step))
 
-    steps = np.linspace(-0.39, 0.39, 7) * text_height
-    best = max((expected + step for step in product(steps, steps)), key=fit)
-    return best if fit(best) > 0.3 * np.linalg.norm(profile) * np.linalg.norm(rows) else expected
+    scale = (np.linalg.norm(profile) + 0.1 * np.linalg.norm(rows)) * np.linalg.norm(rows) + 1e-6
+    steps = np.linspace(-0.39, 0.39, 7)
+    return expected + np.multiply(max(product(steps, steps), key=fit), text_height)
 
 
 def _lifted(profile: Array, sag: Array) -> Array:

@@ -1,9 +1,9 @@
 """Uses what no general OCR knows, the roster and the habits of a sheet, to mend cells or to doubt them."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from shoutan_common.messages.ocr import Cell
+from shoutan_extract.photos.boards import check_boards
 from shoutan_extract.photos.findings import LEGIBLE, UNCLEAR, Findings
 from shoutan_extract.photos.roster import Roster
 from shoutan_extract.photos.seats import check_seats
@@ -23,15 +23,13 @@ def check(tables: Sequence[Table], rosters: Sequence[Sequence[Roster]], findings
         if isinstance(table, Pairings):
             check_seats(table, roster, findings)
             _check_header(table, findings)
-            _check_boards(table.games, findings)
+            check_boards(table.games, findings)
             _check_results(table.games, findings)
             read_rows |= {game.row - 1 for game in table.games}
         else:
-            read_rows |= (rows := {person.row - 1 for person in table.rows})
-            for row in rows:
-                for column, cell in enumerate(findings.reading.rows[row]):
-                    if cell.doubtful:
-                        findings.doubt((row, column), UNCLEAR)
+            rows = {person.row - 1 for person in table.rows}
+            _doubt_unclear_cells(rows, findings)
+            read_rows |= rows
 
     unread = {row - 1 for table in tables for row in table.unread_rows}
     for row, cells in enumerate(findings.reading.rows):
@@ -49,6 +47,13 @@ def is_heading(row: list[Cell]) -> bool:
     return len(words) > 1 and not is_data(row) and not any(read_title(words))
 
 
+def _doubt_unclear_cells(rows: set[int], findings: Findings) -> None:
+    for row in rows:
+        for column, cell in enumerate(findings.reading.rows[row]):
+            if cell.doubtful:
+                findings.doubt((row, column), UNCLEAR)
+
+
 def _check_header(table: Pairings, findings: Findings) -> None:
     """A garbled heading loses a column, or swaps the colours, in every row at once."""
     first = min(game.row for game in table.games) - 1
@@ -59,54 +64,12 @@ def _check_header(table: Pairings, findings: Findings) -> None:
                 run_together = len(cell.text) > LONGEST_HEADING and {"黑", "白"} & set(cell.text)
                 if run_together or (cell.text and cell.confidence < LEGIBLE):
                     findings.doubt((row, column), "表头看不清")
-    sides = [(game.black.cells, game.white.cells) for game in table.games if game.white]
-    for left, right in sides[:1]:
+    game = next((game for game in table.games if game.white), table.games[0])
+    if game.white:
+        left, right = game.black.cells, game.white.cells
         for field in left.keys() ^ right.keys():
-            findings.doubt((max(first - 1, 0), (left | right)[field][1]), "只有一方读到了这一列")
-
-
-def _check_boards(games: list[Game], findings: Findings) -> None:
-    """Boards count up by one, so a misread one can be mended and a lost row shows."""
-    games = [game for game in games if _has_a_board(game, findings)]
-    written = {game.cells["board"]: game.board for game in games}
-    boards = dict(written)
-    for row, column in written:
-        above, below = boards.get((row - 1, column)), written.get((row + 1, column))
-        if above is not None and (row + 1, column) in written:
-            expected = above + 1 if below == above + 2 else None
-        else:
-            expected = _continued(written, row, column)
-        if expected and expected != written[row, column] and findings.is_doubtful((row, column)):
-            boards[row, column] = expected
-            findings.mend((row, column), str(expected), "前后的台号")
-
-    counts = Counter(boards[game.cells["board"]] for game in games)
-    lowest = min((board for board in counts if board is not None), default=0)
-    for place, board in boards.items():
-        if board is None:
-            findings.doubt(place, "没有读出台号")
-        elif counts[board] > 1:
-            findings.doubt(place, f"第 {board} 台出现了不止一次")
-        elif board > lowest and board - 1 not in counts:
-            findings.doubt(place, f"没有读到第 {board - 1} 台，可能漏了一行")
-        elif len(boards) < 3 and findings.cell(place).confidence < LEGIBLE:
-            findings.doubt(place, UNCLEAR)
-
-
-def _has_a_board(game: Game, findings: Findings) -> bool:
-    """A bye need not have one."""
-    if (place := game.cells.get("board")) is None:
-        return False
-    return bool(game.white) or game.board is not None or any(map(str.isdigit, findings.cell(place).text))
-
-
-def _continued(boards: dict[tuple[int, int], int | None], row: int, column: int) -> int | None:
-    """The first or the last board of a column, from the two beside it."""
-    for step in (1, -1):
-        near, far = boards.get((row + step, column)), boards.get((row + 2 * step, column))
-        if near and far and far - near == step and (row - step, column) not in boards:
-            return near - step
-    return None
+            _, column = (left | right)[field]
+            findings.doubt((max(first - 1, 0), column), "只有一方读到了这一列")
 
 
 def _check_results(games: list[Game], findings: Findings) -> None:

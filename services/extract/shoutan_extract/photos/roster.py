@@ -76,8 +76,7 @@ def _identify(
         if alike < 0.5 and not ("name" in doubtful and (same_number or player in unseated)):
             return 0
         if seat.team and player.team:
-            alike_team = likeness(seat.team, player.team)
-            team = 0.5 * (alike_team >= 0.5) if "team" in doubtful else 0.5 if alike_team > 0.7 else -0.25
+            team = _support_of_team(likeness(seat.team, player.team), "team" in doubtful)
         else:
             team = 0.5 if alike == 1 or (alike > 0 and "number" not in doubtful) else 0
         return same_number + alike + team + 0.5 * (player in unseated)
@@ -85,3 +84,9 @@ def _identify(
     ranked = sorted(((support(player), index) for index, player in enumerate(players)), reverse=True)
     (best, index), (second, _) = [*ranked, (0, 0), (0, 0)][:2]
     return players[index] if best >= 1.5 and best - second >= 0.5 else None
+
+
+def _support_of_team(alike: float, is_doubtful: bool) -> float:
+    if is_doubtful:
+        return 0.5 if alike >= 0.5 else 0
+    return 0.5 if alike > 0.7 else -0.25

@@ -25,8 +25,9 @@ def check_title(table: Table, rosters: Sequence[Roster], findings: Findings) -> 
 
 
 def _mend_group(place: Place, seen: str, group: str, findings: Findings) -> None:
-    mended = findings.cell(place).text.replace(seen, group)
-    if _same(read_title([mended]).group, group):
+    text = findings.cell(place).text
+    mended = text.replace(seen, group)
+    if seen in text and _same(read_title([mended]).group, group):
         findings.mend(place, mended, "名单")
     else:
         findings.doubt(place, UNCLEAR_TITLE)
