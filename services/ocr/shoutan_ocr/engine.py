@@ -5,9 +5,9 @@ own width, and is as doubtful as its worst character.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import cv2
@@ -21,6 +21,7 @@ from shoutan_ocr.geometry import Array, Rect, resized
 
 LINE_HEIGHT = 48  # What the recogniser was trained on.
 MAX_LINE_WIDTH = 3_200
+BATCH_WIDTH = 512  # Of all its lines together. More is no faster.
 SQUEEZED, STRETCHED = 0.7, 1.25  # A line's time goes by its width.
 NARROW_REACH, WIDE_REACH = 18, 26  # How many pixels a character spans either side of where it was read.
 # The detector's memory grows with its input, so it is given overlapping bands.
@@ -67,28 +68,33 @@ class Engine:
         return found
 
     def read(self, lines: Sequence[Array], decoder: Decoder, *, closely: bool = False) -> list[Line]:
-        read = self._read_closely if closely else self._read_quickly
-        return list(self._pool.map(partial(read, decoder=decoder), lines))
+        if closely:
+            return self._recognise(
+                [_softened(_fitted(line, STRETCHED)) for line in lines], STRETCHED, decoder
+            )
 
-    def _read_quickly(self, image: Array, decoder: Decoder) -> Line:
-        """A phrase, such as a team, reads as well when squeezed. Digits would run together."""
-        if 2.7 < image.shape[1] / len(image) < 9:
-            line = self._recognise(_fitted(image, SQUEEZED), SQUEEZED, decoder)
-            if line.confidence >= SURE and len(line.text) > 3 and CHINESE.fullmatch(line.text):
-                return line
-        return self._recognise(_fitted(image, 1), 1, decoder)
+        def read_some(indices: list[int], stretch: float) -> dict[int, Line]:
+            fitted = [_fitted(lines[index], stretch) for index in indices]
+            return dict(zip(indices, self._recognise(fitted, stretch, decoder), strict=True))
 
-    def _read_closely(self, image: Array, decoder: Decoder) -> Line:
-        """Wider, without its grain, and lighter, which opens the characters that blur has filled in."""
-        softened = cv2.GaussianBlur(_fitted(image, STRETCHED), (0, 0), 1.3) ** 0.7
-        return self._recognise(softened, STRETCHED, decoder)
+        # A phrase, such as a team, reads as well when squeezed. Digits would run together.
+        long = [index for index, line in enumerate(lines) if 2.7 < line.shape[1] / len(line) < 9]
+        read = {index: line for index, line in read_some(long, SQUEEZED).items() if _is_phrase(line)}
+        read |= read_some([index for index in range(len(lines)) if index not in read], 1)
+        return [read[index] for index in range(len(lines))]
 
-    def _recognise(self, pixels: Array, stretch: float, decoder: Decoder) -> Line:
-        odds = Odds.of(self._recogniser(np.tile(2 * pixels - 1, (1, 3, 1, 1)))[0], self._alphabet)
-        line = decoder(odds)
-        if _has_unread_print(pixels, stretch, odds.path):
-            return line._replace(confidence=min(line.confidence, 0.5))
-        return line
+    def _recognise(self, lines: list[Array], stretch: float, decoder: Decoder) -> list[Line]:
+        def recognise(batch: list[int]) -> dict[int, Line]:
+            pixels = np.stack([lines[index] for index in batch])[:, None]
+            tables = self._recogniser(np.repeat(2 * pixels - 1, 3, axis=1))
+            return {
+                index: _decoded(lines[index], stretch, Odds.of(table, self._alphabet), decoder)
+                for index, table in zip(batch, tables, strict=True)
+            }
+
+        batches = self._pool.map(recognise, _batches(lines))
+        read = {index: line for batch in batches for index, line in batch.items()}
+        return [read[index] for index in range(len(lines))]
 
 
 @cache
@@ -101,6 +107,30 @@ def _fitted(line: Array, stretch: float) -> Array:
     width = min(max(round(stretch * line.shape[1] * LINE_HEIGHT / len(line) / 8) * 8, 16), MAX_LINE_WIDTH)
     method = cv2.INTER_AREA if len(line) > LINE_HEIGHT else cv2.INTER_CUBIC
     return cv2.resize(line, (width, LINE_HEIGHT), interpolation=method).astype(np.float32) / 255
+
+
+def _softened(pixels: Array) -> Array:
+    """Without its grain, and lighter, which opens the characters that blur has filled in."""
+    return np.asarray(cv2.GaussianBlur(pixels, (0, 0), 1.3) ** 0.7)
+
+
+def _batches(lines: list[Array]) -> Iterator[list[int]]:
+    """The indices of lines of one width, which need no padding to be read together."""
+    for width in sorted({line.shape[1] for line in lines}, reverse=True):
+        alike = [index for index, line in enumerate(lines) if line.shape[1] == width]
+        count = max(BATCH_WIDTH // width, 1)
+        yield from (alike[start : start + count] for start in range(0, len(alike), count))
+
+
+def _is_phrase(line: Line) -> bool:
+    return line.confidence >= SURE and len(line.text) > 3 and bool(CHINESE.fullmatch(line.text))
+
+
+def _decoded(pixels: Array, stretch: float, odds: Odds, decoder: Decoder) -> Line:
+    line = decoder(odds)
+    if _has_unread_print(pixels, stretch, odds.path):
+        return line._replace(confidence=min(line.confidence, 0.5))
+    return line
 
 
 def _has_unread_print(pixels: Array, stretch: float, path: list[str]) -> bool:
