@@ -46,6 +46,8 @@ RIGHT = read(SHEET)[0].printed()["games"]
         ("小飞棋社 0", "小飞棋社 _"),
         ("\n3 12", "\n8? 12"),
         ("\n4 5", "\n9? 5"),
+        ("\n3 12", "\n三丨 12"),
+        ("11 高皓妍", "1 高皓妍"),
     ],
 )
 def test_a_cell_is_mended_when_the_others_agree(printed, seen):
@@ -84,7 +86,12 @@ def test_otherwise_it_is_doubted(printed, seen, reason):
 
 
 @pytest.mark.parametrize(
-    ("printed", "seen"), [("3 罗航 青松棋院", "9? 罗航 口口?"), ("5 周轩 市少年宫", "5 同车? 口口?")]
+    ("printed", "seen"),
+    [
+        ("3 罗航 青松棋院", "9? 罗航 口口?"),
+        ("5 周轩 市少年宫", "5 同车? 口口?"),
+        ("17 肖皓宇 青松棋院", "77? 肖皓字? 口口?"),
+    ],
 )
 def test_the_one_player_left_over_is_believed_on_less(printed, seen):
     table, doubts = read(SHEET.replace(printed, seen))
@@ -106,6 +113,17 @@ def test_the_players_settle_an_unclear_group_but_not_a_clear_one(group):
     table, doubts = read(SHEET.replace("1段组第2轮", f"{group}第2轮?"))
     assert (table.group, doubts) == ("1段组", [])
     assert read(SHEET.replace("1段组", group))[0].group == group
+
+
+def test_two_misread_boards_in_a_row_are_mended():
+    table, doubts = read(SHEET.replace("\n2 3", "\n7? 3").replace("\n3 12", "\n8? 12"))
+    assert (table.printed()["games"], doubts) == (RIGHT, [])
+
+
+def test_an_unclear_number_and_a_team_do_not_seat_a_player_with_no_trace_of_the_name():
+    half = SHEET.rsplit("\n", 2)[0]
+    _, doubts = read(half.replace("11 高皓妍", "12? 同车干?"))
+    assert "12 号是孙昊泽" in {doubt.reason[-8:] for doubt in doubts}
 
 
 def test_the_board_of_a_bye_is_mended_too():

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from shoutan_ocr.cleaning import INK
 from shoutan_ocr.decoding import Decoder, Line
 from shoutan_ocr.engine import Engine
 from shoutan_ocr.geometry import Array, Rect, runs
 
-BLANK = 190  # A cell with nothing darker is empty.
+BLANK = 190  # A cell with nothing darker is empty. Grain must be darker still, as dark as ink.
 
 
 class Print(NamedTuple):
@@ -43,7 +44,7 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
         return []
     smooth = cv2.GaussianBlur(cell, (3, 3), 0)
     darkest = int(smooth.min())
-    if darkest > BLANK:
+    if darkest > INK and darkest > BLANK - 5 * (255 - np.median(smooth)):
         return []
     ink = _without_specks(smooth < 0.4 * darkest + 0.6 * 255, size)
     bands = runs(ink.sum(axis=1) > 0)

@@ -111,7 +111,7 @@ def as_cell(odds: Odds) -> Line:
     if set(number.text) <= NUMERALS:
         return number
     words = as_prose(odds)
-    return words._replace(text=words.text.strip("|丨 "))  # What is left of a rule.
+    return words._replace(text=words.text.strip("|丨_ "))  # What is left of a rule.
 
 
 def as_words(odds: Odds) -> Line:

@@ -35,7 +35,7 @@ def _with_titles(sheet: Sheet, tables: list[Layout], words: list[Rect]) -> Layou
     if any(_lost_a_column(frame, table, words, outside, size) for frame, table in blocks):
         return []
     for line in into_lines(outside, size):
-        if len(line) > max(0.7 * len(tables[0][0]), 5) and max(word.width for word in line) < 8 * size:
+        if len(line) > max(0.7 * len(tables[0][0]), 4) and max(word.width for word in line) < 8 * size:
             return []
         if any(box.contains(word) for word in line for box in sheet.text):
             blocks.append((whole := Rect.around(line).grown(3, 3), [[whole]]))

@@ -10,6 +10,7 @@ from shoutan_ocr.engine import Engine
 from shoutan_ocr.geometry import Array, Layout, Rect
 
 DISPUTED = 0.8  # The most confidence in a cell that was read in two ways.
+BLURRED, SURE_IN_BLUR = 0.25, 0.98  # With this share of a sheet's cells in doubt, a number needs this much.
 
 
 def look_again(
@@ -20,7 +21,18 @@ def look_again(
         for cells, decoder in _unclear(layout, prints)
         for cell, second in read_cells(engine, image, cells, size, decoder, closely=True).items()
     }
-    return prints | better
+    return _wary_of_numbers(prints | better)
+
+
+def _wary_of_numbers(prints: dict[Rect, Print]) -> dict[Rect, Print]:
+    """With only ten digits to choose from, the recogniser stays confident in print that it cannot read."""
+    if sum(seen.confidence < SURE for seen in prints.values()) < BLURRED * len(prints):
+        return prints
+    return prints | {
+        cell: seen._replace(confidence=DISPUTED)
+        for cell, seen in prints.items()
+        if seen.text.isdigit() and SURE <= seen.confidence < SURE_IN_BLUR
+    }
 
 
 def _reconciled(first: Print, second: Print, is_informed: bool) -> Print:

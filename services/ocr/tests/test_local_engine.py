@@ -150,13 +150,27 @@ def test_a_faint_grid(seed, damage):
 
 @needs_fonts
 @pytest.mark.parametrize(
-    "seed", ["p-42", "p-53"], ids=["rules that fade out", "a curl across an empty column"]
+    "seed",
+    ["p-42", "p-53", "rough-c-11"],
+    ids=["rules that fade out", "a curl across an empty column", "a narrow grid lost in shadow"],
 )
 def test_a_poor_photo(seed):
     drawn = draw(seed, damage="poor photo")
     assert [game["white"] and game["white"]["number"] for game in games_in(drawn.content)] == [
         white and white.number for *_, white in drawn.truth.games
     ]
+
+
+@needs_fonts
+def test_grain_in_an_empty_cell_is_not_read():
+    assert {row[5] for row in read_table(draw("dev-a-28").content).texts[3:-1]} == {""}
+
+
+@needs_fonts
+def test_on_a_blurred_sheet_no_misread_board_is_clear():
+    rows = read_table(draw("rough-a-24", damage="poor photo").content).rows[4:-1]
+    assert len(rows) == 33
+    assert all(row[0].text == str(board) or row[0].doubtful for board, row in enumerate(rows, start=1))
 
 
 @needs_fonts

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
-from shoutan_extract.photos.findings import LEGIBLE, UNCLEAR, Findings
+from shoutan_extract.photos.findings import LEGIBLE, UNCLEAR, Findings, Place
 from shoutan_extract.sheets.tables import Game
+
+REACH = 3  # Rows. The next one may be misread too.
 
 
 def check_boards(games: list[Game], findings: Findings) -> None:
@@ -11,15 +13,11 @@ def check_boards(games: list[Game], findings: Findings) -> None:
     games = [game for game in games if _has_a_board(game, findings)]
     written = {game.cells["board"]: game.board for game in games}
     boards = dict(written)
-    for row, column in written:
-        above, below = boards.get((row - 1, column)), written.get((row + 1, column))
-        if above is not None and (row + 1, column) in written:
-            expected = above + 1 if below == above + 2 else None
-        else:
-            expected = _continued(written, row, column)
-        if expected and expected != written[row, column] and findings.is_doubtful((row, column)):
-            boards[row, column] = expected
-            findings.mend((row, column), str(expected), "前后的台号")
+    for place, board in written.items():
+        expected = _counted(written, *place)
+        if expected and expected != board and (board is None or findings.is_doubtful(place)):
+            boards[place] = expected
+            findings.mend(place, str(expected), "前后的台号")
 
     counts = Counter(boards[game.cells["board"]] for game in games)
     lowest = min((board for board in counts if board is not None), default=0)
@@ -41,10 +39,15 @@ def _has_a_board(game: Game, findings: Findings) -> bool:
     return bool(game.white) or game.board is not None or any(map(str.isdigit, findings.cell(place).text))
 
 
-def _continued(boards: dict[tuple[int, int], int | None], row: int, column: int) -> int | None:
-    """The first or the last board of a column, from the two beside it."""
-    for step in (1, -1):
-        near, far = boards.get((row + step, column)), boards.get((row + 2 * step, column))
-        if near and far and far - near == step and (row - step, column) not in boards:
-            return near - step
-    return None
+def _counted(boards: dict[Place, int | None], row: int, column: int) -> int | None:
+    """The one board that the rows on both sides count to. At a column's end, two rows on one side will do."""
+    above, below = (
+        [board - step for step in steps if (board := boards.get((row + step, column)))]
+        for steps in (range(-REACH, 0), range(1, REACH + 1))
+    )
+    if (row - 1, column) in boards and (row + 1, column) in boards:
+        agreed = set(above) & set(below)
+    else:
+        side = above if (row - 1, column) in boards else below
+        agreed = {board for board in side if side.count(board) > 1}
+    return agreed.pop() if len(agreed) == 1 and min(agreed) > 0 else None

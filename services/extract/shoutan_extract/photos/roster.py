@@ -1,5 +1,6 @@
 """Who is known to play in a group, and which of them a seat can be."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,25 +66,38 @@ def _identify(
     number, name = number_key(seat.number), name_key(seat.name)
     likenesses = {player: Levenshtein.normalized_similarity(player.key, name) for player in players}
     closest = max(likenesses.values(), default=0)
+    holders = _holders(number, players)
 
     def support(player: Known) -> float:
-        same_number = number_key(player.number) == number
+        same_number = player in holders
         if not same_number and "number" not in doubtful:
             return 0
         alike = likenesses[player]
         if alike < closest == 1 or alike < closest - 0.5:
             return 0  # The name is another player's.
-        if alike < 0.5 and not ("name" in doubtful and (same_number or player in unseated)):
+        vouched = player in unseated or (same_number and (alike > 0 or "number" not in doubtful))
+        if alike < 0.5 and not ("name" in doubtful and vouched):
             return 0
         if seat.team and player.team:
             team = _support_of_team(likeness(seat.team, player.team), "team" in doubtful)
         else:
             team = 0.5 if alike == 1 or (alike > 0 and "number" not in doubtful) else 0
-        return same_number + alike + team + 0.5 * (player in unseated)
+        if player not in unseated:
+            return same_number + alike + team
+        near_number = alike > 0 and likeness(number_key(player.number), number) >= 0.5
+        return max(same_number, 0.5 * near_number) + alike + team + 0.5
 
     ranked = sorted(((support(player), index) for index, player in enumerate(players)), reverse=True)
     (best, index), (second, _) = [*ranked, (0, 0), (0, 0)][:2]
     return players[index] if best >= 1.5 and best - second >= 0.5 else None
+
+
+def _holders(number: str, players: Sequence[Known]) -> list[Known]:
+    """Whose number it is or, if nobody's, may be: the recogniser reads 113 as 13 with full confidence."""
+    if exact := [player for player in players if number_key(player.number) == number]:
+        return exact
+    doubled = {number[: digit.end()] + number[digit.start() :] for digit in re.finditer(r"\d", number)}
+    return [player for player in players if number_key(player.number) in doubled]
 
 
 def _support_of_team(alike: float, is_doubtful: bool) -> float:
