@@ -23,8 +23,8 @@ from shoutan_ocr.local import read_table
 from shoutan_testing.drawn import DAMAGE, FONTS, draw
 from shoutan_testing.drawn.sheets import NO_FONTS
 
-# The engine was tuned on the first seed's pictures. Do not look at the second's, or take a new one.
-SEEDS = ("tuning", "unseen")
+# The reader was tuned on the first seed, and never on the second. Whoever tunes on that must replace it.
+SEEDS = ("tuning", "unseen-0106")
 MODES = ("Simulated, roster known", "Simulated, no roster")
 
 

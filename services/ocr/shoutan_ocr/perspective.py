@@ -48,7 +48,7 @@ def _levelling(points: Array, size: int) -> Array:
         slope, convergence = view
         heights = (y - slope * x) / (1 + convergence * x) * stripes
         counts = np.bincount((heights - heights.min()).astype(int))
-        return float(np.square(np.diff(counts, prepend=0, append=0)).sum())
+        return float(np.square(np.convolve(counts, (1, -1))).sum())
 
     finest = size / 3
     slope = convergence = 0.0

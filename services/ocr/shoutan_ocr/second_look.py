@@ -10,7 +10,7 @@ from shoutan_ocr.engine import Engine
 from shoutan_ocr.geometry import Array, Layout, Rect
 
 DISPUTED = 0.8  # The most confidence in a cell that was read in two ways.
-BLURRED, SURE_IN_BLUR = 0.25, 0.98  # With this share of a sheet's cells in doubt, a number needs this much.
+BLURRED, SURE_IN_BLUR = 0.25, 0.98  # With this share of a sheet's cells in doubt, the others need this much.
 
 
 def look_again(
@@ -21,17 +21,17 @@ def look_again(
         for cells, decoder in _unclear(layout, prints)
         for cell, second in read_cells(engine, image, cells, size, decoder, closely=True).items()
     }
-    return _wary_of_numbers(prints | better)
+    return _wary_of_blur(prints | better)
 
 
-def _wary_of_numbers(prints: dict[Rect, Print]) -> dict[Rect, Print]:
-    """With only ten digits to choose from, the recogniser stays confident in print that it cannot read."""
+def _wary_of_blur(prints: dict[Rect, Print]) -> dict[Rect, Print]:
+    """Where much is illegible, some misreadings are confident by chance, above all among digits."""
     if sum(seen.confidence < SURE for seen in prints.values()) < BLURRED * len(prints):
         return prints
     return prints | {
         cell: seen._replace(confidence=DISPUTED)
         for cell, seen in prints.items()
-        if seen.text.isdigit() and SURE <= seen.confidence < SURE_IN_BLUR
+        if SURE <= seen.confidence < SURE_IN_BLUR
     }
 
 
