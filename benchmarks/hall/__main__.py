@@ -12,7 +12,7 @@ from uuid import uuid4
 import uvloop
 
 from benchmarks.hall.measures import COLUMNS, measure
-from benchmarks.hall.model import NEEDS_A_TOOL
+from benchmarks.hall.model import LOOK_IT_UP, pet_name
 from benchmarks.hall.systems import PEERS, Shoutan, child, peer
 from benchmarks.harness import guest, launched, print_table
 from shoutan.demo import SHEETS
@@ -37,9 +37,10 @@ async def compare(names, questions, model, settings):
         if "shoutan" in names:
             ours = Shoutan(launch, tournament)
             rows["Shoutan"] = await measure(ours, questions, model)
-            rows["Shoutan, with a tool call"] = await measure(
-                ours, [q + NEEDS_A_TOOL for q in questions], model
-            )
+            unknown = [f"{pet_name(name)}下一轮对谁" for name in opponents()]
+            rows["Shoutan, needing a tool call"] = await measure(ours, unknown, model)
+            insisting = [question + LOOK_IT_UP for question in questions]
+            rows["Shoutan, with a needless tool call"] = await measure(ours, insisting, model, capacity=False)
         for name in [name for name in names if name in PEERS]:
             async with peer(name, launch, tournament) as system:
                 rows[name] = await measure(system, questions, model)

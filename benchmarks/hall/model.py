@@ -15,7 +15,12 @@ FIRST_TOKEN_SECONDS = 0.4
 CHUNKS = 200
 GAP_SECONDS = 0.02
 WORD = "棋"
-NEEDS_A_TOOL = "请查一下"  # With these words it calls a tool even if it has the facts.
+LOOK_IT_UP = "请查一下"  # With these words it calls a tool even if it has the facts.
+
+
+def pet_name(name):
+    """As long as the name, and known to the model alone, so that Shoutan too needs a tool call."""
+    return "".join(chr(0x3400 + ord(character) % 0x19B5) for character in name)
 
 
 def encode(delta=None, finish=None, **rest):
@@ -32,6 +37,7 @@ def framed(data):
 class Model:
     def __init__(self, opponents):
         self.opponents = opponents
+        self.players = {called: name for name in opponents for called in (name, pet_name(name))}
         self.totals = {"calls": 0, "prompt_tokens": 0}
         self.words = [
             encode({"role": "assistant", "content": WORD}),
@@ -61,9 +67,9 @@ class Model:
 
     def _reply(self, messages, prompt):
         asked = str(next(message["content"] for message in reversed(messages) if message["role"] == "user"))
-        name = max((name for name in self.opponents if f"{name}下一轮对谁" in asked), key=len)
+        name = self.players[max((each for each in self.players if f"{each}下一轮对谁" in asked), key=len)]
         looked_up = messages[-1]["role"] == "tool"
-        if self.opponents[name] in prompt and (looked_up or NEEDS_A_TOOL not in asked):
+        if self.opponents[name] in prompt and (looked_up or LOOK_IT_UP not in asked):
             return self.words, "stop"
         if looked_up:
             raise web.HTTPBadRequest(text="the tool's reply lacks the opponent")
