@@ -2,17 +2,19 @@
 
 import csv
 import json
+import random
 import resource
 import sys
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
 import uvloop
 
 from benchmarks.hall.measures import COLUMNS, measure
-from benchmarks.hall.model import LOOK_IT_UP, pet_name
+from benchmarks.hall.model import LOOK_IT_UP, WORD, pet_name
 from benchmarks.hall.systems import PEERS, Shoutan, child, peer
 from benchmarks.harness import guest, launched, print_table
 from shoutan.demo import SHEETS
@@ -30,10 +32,19 @@ def opponents():
     return {name: other for name, other in pairs if seen[name] == 1 and other not in name}
 
 
+async def open_hall(admin):
+    """Gives moderation 5,000 words to look for, some beginning with the model's. Returns the tournament."""
+    rng = random.Random(0)
+    characters = [WORD, *map(chr, range(0x4E00, 0x5600))]
+    words = ["".join(rng.sample(characters, 4)) for _ in range(5_000)]
+    await admin.ok("PUT", "/api/admin/words", json={"risky": words[:4_000], "review": words[4_000:]})
+    return (await admin.ok("GET", "/api/tournaments"))[0]["id"]
+
+
 async def compare(names, questions, model, settings):
     rows = {}
     async with launched("--demo", **settings) as (launch, admin):
-        tournament = (await admin.ok("GET", "/api/tournaments"))[0]["id"]
+        tournament = await open_hall(admin)
         if "shoutan" in names:
             ours = Shoutan(launch, tournament)
             rows["Shoutan"] = await measure(ours, questions, model)
@@ -44,6 +55,9 @@ async def compare(names, questions, model, settings):
         for name in [name for name in names if name in PEERS]:
             async with peer(name, launch, tournament) as system:
                 rows[name] = await measure(system, questions, model)
+                if name == "agno":
+                    batched = replace(system, batched=True)
+                    rows["agno, with our batching added"] = await measure(batched, questions, model)
     return rows
 
 
@@ -60,7 +74,7 @@ async def on_wechat(questions, model, settings):
         wechat.delay = 0.15
         named = {name.removeprefix("SHOUTAN_"): value for name, value in wechat.environment.items()}
         async with launched("--demo", **settings, **named) as (launch, admin):
-            system = Shoutan(launch, (await admin.ok("GET", "/api/tournaments"))[0]["id"], log_in)
+            system = Shoutan(launch, await open_hall(admin), log_in)
             return await measure(system, questions, model, capacity=False)
 
 

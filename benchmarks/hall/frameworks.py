@@ -55,7 +55,7 @@ def pydantic_ai(url, instructions, tools):
 
     async def answer(question):
         async with agent.run_stream(question) as run:
-            async for text in run.stream_text(delta=True, debounce_by=None):
+            async for text in run.stream_text(delta=True):
                 yield text
 
     return answer

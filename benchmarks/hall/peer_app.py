@@ -5,6 +5,7 @@ It has no login, history, moderation or billing, which is to its advantage.
 
 import json
 import os
+import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from types import SimpleNamespace
@@ -52,10 +53,23 @@ class Question(BaseModel):
     content: str
 
 
+async def in_batches(pieces):
+    """As Shoutan sends them: the first at once, and the rest 100 ms apart."""
+    batch, due = "", 0
+    async for piece in pieces:
+        batch += piece
+        if (now := time.monotonic()) >= due:
+            yield batch
+            batch, due = "", now + 0.095  # Every fifth chunk, and not every sixth.
+    if batch:
+        yield batch
+
+
 @app.post("/ask")
-async def ask(question: Question):
+async def ask(question: Question, batched: bool = False):
     async def events():
-        async for text in app.state.answer(question.content):
+        pieces = app.state.answer(question.content)
+        async for text in in_batches(pieces) if batched else pieces:
             yield f"event: delta\ndata: {json.dumps({'text': text}, ensure_ascii=False)}\n\n"
         yield "event: done\ndata: {}\n\n"
 

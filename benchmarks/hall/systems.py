@@ -5,7 +5,9 @@ import os
 import socket
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -13,6 +15,7 @@ import psutil
 from benchmarks.harness import guest
 from shoutan_common.net import free_port
 from shoutan_testing.client import eventually
+from shoutan_testing.launch import Launch
 
 ROOT = Path(__file__).parents[2]
 PEERS = {
@@ -37,39 +40,42 @@ async def child(command, port, environment=None):
         await process.wait()
 
 
+@dataclass
 class Shoutan:
+    launch: Launch
+    tournament: str
+    log_in: Callable = guest
     name = "shoutan"
 
-    def __init__(self, launch, tournament, log_in=guest):
-        self._launch, self._tournament, self._log_in = launch, tournament, log_in
-
     def processes(self):
-        return [psutil.Process(self._launch.process.pid), *self._launch.descendants()]
+        return [psutil.Process(self.launch.process.pid), *self.launch.descendants()]
 
     async def seats(self, count):
         """Each question is a new parent's first, as the peers keep no history."""
-        client, seats = await self._log_in(self._launch), []
+        client, seats = await self.log_in(self.launch), []
         for _ in range(count):
-            await self._log_in(self._launch, client)
-            conversation = await client.open_conversation(self._tournament)
-            url = f"{self._launch.url}/api/conversations/{conversation}/messages"
+            await self.log_in(self.launch, client)
+            conversation = await client.open_conversation(self.tournament)
+            url = f"{self.launch.url}/api/conversations/{conversation}/messages"
             seats.append((url, {"Authorization": client.headers["Authorization"]}))
         await client.aclose()
         return seats
 
 
+@dataclass
 class Peer:
-    def __init__(self, name, server, port, launch):
-        self.name = name
-        self._server, self._port, self._launch = server, port, launch
+    launch: Launch
+    name: str
+    server: psutil.Process
+    port: int
+    batched: bool = False
 
     def processes(self):
-        """Its own, and the PostgreSQL that serves its tools."""
-        database = [each for each in self._launch.descendants() if each.name() == "postgres"]
-        return [self._server, *self._server.children(recursive=True), *database]
+        """Its own alone: PostgreSQL's share of its tools is not counted against it."""
+        return [self.server, *self.server.children(recursive=True)]
 
     async def seats(self, count):
-        return [(f"http://127.0.0.1:{self._port}/ask", {})] * count
+        return [(f"http://127.0.0.1:{self.port}/ask?batched={self.batched}", {})] * count
 
 
 def install(name):
@@ -93,4 +99,4 @@ async def peer(name, launch, tournament):
     command += ["--workers", "2", "--log-level", "warning", "--timeout-keep-alive", "75"]
     command += ["--timeout-worker-healthcheck", "60", "--timeout-graceful-shutdown", "1"]
     async with child(command, port, environment) as server:
-        yield Peer(name, server, port, launch)
+        yield Peer(launch, name, server, port)

@@ -30,7 +30,10 @@ def start_nats(home: Home, supervisor: Supervisor, say: binaries.Say) -> str:
     port, password = free_port(), home.secret("nats-password")
     config = f'listen: "127.0.0.1:{port}"\nauthorization {{ user: shoutan, password: "{password}" }}\n'
     options = ["--config", str(home.write("run/nats.conf", config)), "-js", "-sd", str(home.folder("nats"))]
-    _start(supervisor, Program("nats", [binaries.nats_server(say), *options], is_server=True), port)
+    one_thread = {"GOMAXPROCS": "1"}  # Ample for one machine's services; more would only spin.
+    _start(
+        supervisor, Program("nats", [binaries.nats_server(say), *options], one_thread, is_server=True), port
+    )
     return f"nats://shoutan:{password}@127.0.0.1:{port}"
 
 
