@@ -8,14 +8,16 @@ from contextlib import aclosing
 
 import httpx2
 import pytest
+from sqlalchemy import text
 
 from shoutan.services import load_service
 from shoutan_common.bus.streams import ANSWERS
+from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.coins import HOLD_COINS
+from shoutan_common.messages.billing import TokensSpent, TurnEnded
 from shoutan_common.net import free_port
 from shoutan_common.tables.billing import Hold
-from shoutan_gateway import sse
-from shoutan_gateway.turns import following
+from shoutan_gateway import abandoned, sse
 from shoutan_testing.assistant import Visit
 from shoutan_testing.client import Answer, Client, Event, eventually
 from shoutan_testing.model import Say
@@ -128,13 +130,28 @@ async def test_a_turn_stopped_in_the_queue_calls_no_model(system, model, runtime
 
 async def test_with_no_worker_there_are_heartbeats_and_then_an_error(system, model, runtime, monkeypatch):
     monkeypatch.setattr(sse, "HEARTBEAT_SECONDS", 0.05)
-    monkeypatch.setattr(following, "ABANDONED_SECONDS", 1)
+    monkeypatch.setattr(abandoned, "ABANDONED_SECONDS", 1)
     visit = await Visit.begin(system, "billing", **model.settings)
     async with visit.asking() as response:
         body = await response.aread()
     assert sse.HEARTBEAT in body
     assert b"event: error" in body
     assert await runtime.db.find(Hold) is None
+    assert [turn["status"] for turn in await visit.turns()] == ["failed"]
+
+
+async def test_a_turn_that_ended_in_an_error_stays_free_when_its_worker_wakes(system, model, runtime):
+    visit = await Visit.begin(system, **model.settings)
+    model.script(Say(WORDS, gap=0.3))
+    seen = await hang_up_after(visit, "delta")
+    await runtime.db.execute(text("UPDATE jobs SET due_at = now() - interval '30 seconds'"))
+    assert (await resume(visit.parent, seen))[-1].name == "error"
+
+    async def subjects_once_the_worker_is_through():
+        subjects = {row.subject for row in await runtime.db.rows(text("SELECT subject FROM jobs"))}
+        return ROUTES[TokensSpent].subject in subjects and subjects
+
+    assert ROUTES[TurnEnded].subject not in await eventually(subjects_once_the_worker_is_through)
     assert [turn["status"] for turn in await visit.turns()] == ["failed"]
 
 

@@ -3,10 +3,9 @@
 from functools import partial
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, and_, text
+from sqlalchemy import ColumnElement, and_
 from sqlmodel import col, select, update
 
-from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.db import Queries
 from shoutan_common.errors import NotFound
 from shoutan_common.messages.answers import TurnOpened
@@ -14,15 +13,10 @@ from shoutan_common.messages.chat import AnswerTurn
 from shoutan_common.runtime import Runtime
 from shoutan_common.tables.chat import Conversation, Turn
 from shoutan_common.turns import fail_turn
+from shoutan_gateway.abandoned import end_if_abandoned
 from shoutan_gateway.sse import AnswerResponse
 
 NO_TURN = "找不到这次问答。"
-ABANDONED_SECONDS = 25  # Without a worker. One that restarts takes the turn up well before this.
-
-_PROGRESS = text("""
-    SELECT transcript, payload, due_at < now() - make_interval(secs => :seconds) AS abandoned
-    FROM turns LEFT JOIN jobs ON jobs.id = turns.id AND subject = :subject WHERE turns.id = :id
-""")
 
 
 async def follow_turn(runtime: Runtime, user_id: UUID, turn_id: UUID, after: int = 0) -> AnswerResponse:
@@ -34,14 +28,10 @@ async def follow_turn(runtime: Runtime, user_id: UUID, turn_id: UUID, after: int
 
 async def transcript_of(runtime: Runtime, turn_id: UUID) -> bytes | None:
     """None while the turn runs. If no worker is left to end it, it is ended here."""
-    wanted = {"id": turn_id, "subject": ROUTES[AnswerTurn].subject, "seconds": ABANDONED_SECONDS}
-    turn = await runtime.db.row(_PROGRESS, wanted)
+    await end_if_abandoned(runtime, AnswerTurn, turn_id, fail_turn)
+    turn = await runtime.db.row(select(Turn.transcript).where(col(Turn.id) == turn_id))
     if turn is None:
         raise NotFound(NO_TURN)
-    if turn.transcript is None and turn.abandoned:
-        async with runtime.db.transaction() as tx:
-            await fail_turn(runtime, tx, AnswerTurn(**turn.payload), "助手暂时没有响应，请稍后再问。")
-        return await transcript_of(runtime, turn_id)
     return turn.transcript  # type: ignore[no-any-return]
 
 
