@@ -16,7 +16,7 @@ from nats.js.object_store import ObjectStore
 
 from shoutan_common.bus.streams import UPLOADS, declare_streams
 from shoutan_common.bus.subjects import ROUTES, ping_subject
-from shoutan_common.errors import NotFound, Unavailable
+from shoutan_common.errors import BUSY, NotFound, Unavailable
 from shoutan_common.logs import trace_id
 from shoutan_common.messages import Message
 from shoutan_common.settings import Settings, unreachable
@@ -29,7 +29,6 @@ TRACE_HEADER = "Trace-Id"
 CONNECT_SECONDS = 3
 PING_SECONDS = 3  # A node whose machine dies closes no socket. It is left after three unanswered pings.
 READ_SECONDS = 20
-BUSY = "服务暂时不可用，请稍后再试。"
 BUS_ERRORS = (NatsError, TimeoutError)
 
 

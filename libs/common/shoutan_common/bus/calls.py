@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from nats.aio.msg import Msg
 
-from shoutan_common.bus import BUS_ERRORS, BUSY, TRACE_HEADER, Bus
+from shoutan_common.bus import BUS_ERRORS, TRACE_HEADER, Bus
 from shoutan_common.bus.subjects import ROUTES
-from shoutan_common.errors import ShoutanError, Unavailable
+from shoutan_common.errors import BUSY, UNFORESEEN, ShoutanError, Unavailable
 from shoutan_common.logs import trace_id
 from shoutan_common.messages import Call, Reply
 
@@ -70,5 +70,5 @@ class Responder(Generic[C, Reply]):
             body, headers = str(error), {STATUS_HEADER: str(error.status)}
         except Exception:
             log.exception("responder raised", extra={"subject": request.subject})
-            body, headers = "系统内部出错，请稍后再试。", {STATUS_HEADER: "500"}
+            body, headers = UNFORESEEN, {STATUS_HEADER: "500"}
         await runtime.bus.nats.publish(request.reply, body.encode(), headers=headers)

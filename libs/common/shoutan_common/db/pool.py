@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from shoutan_common.db.connection import Connection, Row
-from shoutan_common.errors import Unavailable
+from shoutan_common.errors import BUSY, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class DatabaseAway(Unavailable):
     retry_after = 2
 
     def __init__(self) -> None:
-        super().__init__("服务暂时不可用，请稍后再试。")
+        super().__init__(BUSY)
 
 
 class Pool:

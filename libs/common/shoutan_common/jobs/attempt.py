@@ -7,7 +7,7 @@ from typing import Literal
 
 from prometheus_client import Counter, Histogram
 
-from shoutan_common.errors import ShoutanError
+from shoutan_common.errors import UNFORESEEN, ShoutanError
 from shoutan_common.jobs import rows
 from shoutan_common.jobs.job import Job, M, Worker
 from shoutan_common.runtime import Runtime
@@ -70,7 +70,7 @@ async def _retry_or_fail(runtime: Runtime, worker: Worker[M], job: Job[M], error
     ending: rows.Ending = "refused" if foreseen and foreseen.status < 500 else "failed"
     async with runtime.db.transaction() as tx:
         if worker.on_failure:
-            reason = str(foreseen or "系统内部出错，请稍后再试。")
+            reason = str(foreseen or UNFORESEEN)
             await worker.on_failure(runtime, tx, job.message, reason)
         await rows.end(tx, job.claim, ending, cause)
     _note(job.claim, ending, cause)
