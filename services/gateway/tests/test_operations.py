@@ -33,6 +33,8 @@ async def test_the_asyncapi_document_says_what_the_services_really_handle(system
         for kind in [*(each.message for each in service.workers), *(each.call for each in service.responders)]
     }
     assert documented == handled
+    addresses = {channel["address"] for channel in document["channels"].values()}
+    assert {"answers.{turn_id}", "ping.{service}", "controls.changed"} <= addresses
 
 
 async def test_a_failed_job_is_listed_retried_and_in_time_forgotten(system, runtime):

@@ -64,3 +64,8 @@ def answer_subject(turn_id: object) -> str:
 def ping_subject(service: str) -> str:
     """Answered by a service that can take work."""
     return f"ping.{service}"
+
+
+def controls_subject() -> str:
+    """Tells every process that the AI switch or the word list has changed."""
+    return "controls.changed"

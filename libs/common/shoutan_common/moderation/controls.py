@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import text
 from sqlalchemy.dialects.postgresql import insert
 
+from shoutan_common.bus.subjects import controls_subject
 from shoutan_common.moderation.errors import AiSwitchedOff
 from shoutan_common.moderation.words import WordList
 from shoutan_common.per_runtime import once_per_runtime
@@ -15,7 +16,6 @@ from shoutan_common.runtime import Runtime
 from shoutan_common.tables.safety import ControlsRow
 from shoutan_common.tasks import every
 
-CHANGED_SUBJECT = "controls.changed"
 POLL_SECONDS = 1  # For a change whose announcement was lost, or that was made in SQL.
 
 _VERSION = text("SELECT xmin::text FROM controls")  # PostgreSQL changes it with every write to the row.
@@ -56,13 +56,13 @@ class Controls:
         row = insert(ControlsRow).values(ControlsRow(**values).model_dump())
         await self._runtime.db.execute(row.on_conflict_do_update(index_elements=["only_row"], set_=values))
         await self._refresh()
-        await self._runtime.bus.nats.publish(CHANGED_SUBJECT)
+        await self._runtime.bus.nats.publish(controls_subject())
 
     async def follow(self) -> None:
         async with self._starting:
             if not self._following:
                 await self._refresh()
-                await self._runtime.bus.nats.subscribe(CHANGED_SUBJECT, cb=self._refresh)
+                await self._runtime.bus.nats.subscribe(controls_subject(), cb=self._refresh)
                 polling = asyncio.create_task(every(POLL_SECONDS, self._refresh))
                 self._runtime.cleanup.push_async_callback(self._stop, polling)
                 self._following = True

@@ -1,5 +1,6 @@
 """The AsyncAPI document, made from the table of subjects so that it cannot drift."""
 
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -9,14 +10,18 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from shoutan_common.bus.calls import reply_type
-from shoutan_common.bus.subjects import ROUTES, answer_subject, ping_subject
+from shoutan_common.bus.subjects import ROUTES, answer_subject, controls_subject, ping_subject
 from shoutan_common.messages import Call
 from shoutan_gateway.auth.guards import public
 
 router = APIRouter(dependencies=[public])
 
-# Subjects that carry no JSON. Each is made by a function, from its one parameter.
-PLAIN_SUBJECTS = {answer_subject: "turn_id", ping_subject: "service"}
+# Subjects that carry no JSON. Each is made by a function, from these parameters.
+PLAIN_SUBJECTS: dict[Callable[..., str], list[str]] = {
+    answer_subject: ["turn_id"],
+    ping_subject: ["service"],
+    controls_subject: [],
+}
 
 
 @router.get("/asyncapi.json", include_in_schema=False)
@@ -37,11 +42,11 @@ def _document() -> dict[str, Any]:
 
     channels: dict[str, Any] = {
         subject.__name__: {
-            "address": subject(f"{{{name}}}"),
+            "address": subject(*(f"{{{name}}}" for name in names)),
             "description": subject.__doc__,
-            "parameters": {name: {}},
+            "parameters": {name: {} for name in names},
         }
-        for subject, name in PLAIN_SUBJECTS.items()
+        for subject, names in PLAIN_SUBJECTS.items()
     }
     operations = {}
     for kind, route in ROUTES.items():
