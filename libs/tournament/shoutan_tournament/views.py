@@ -167,6 +167,10 @@ class TournamentView:
             else InvalidInput(f"请指定组别，{choices}")
         )
 
+    def group_or_first(self, name: str) -> GroupView | None:
+        """For a page, which shows some group before any is chosen."""
+        return self.group(name) if name else next(iter(self.groups), None)
+
     def search(self, text: str) -> list[PlayerView]:
         """By part of a name, by number, or by the start of its pinyin or initials. Whole names come first."""
         key = name_key(text)

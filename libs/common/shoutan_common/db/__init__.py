@@ -46,12 +46,18 @@ class Queries(ABC):
         return row[0] if row else None
 
     async def find(self, table: type[Record], *where: Condition) -> Record | None:
-        row = await self.row(select(table).where(*where).limit(1))  # type: ignore[arg-type]
-        return table(**row._mapping) if row else None
+        return next(iter(await self.find_all(table, *where, limit=1)), None)
 
-    async def find_all(self, table: type[Record], *where: Condition, order_by: Any = None) -> list[Record]:
-        rows = await self.rows(select(table).where(*where).order_by(order_by))  # type: ignore[arg-type]
-        return [table(**row._mapping) for row in rows]
+    async def find_all(
+        self,
+        table: type[Record],
+        *where: Condition,
+        order_by: Any = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> list[Record]:
+        wanted = select(table).where(*where).order_by(order_by)  # type: ignore[arg-type]
+        return [table(**row._mapping) for row in await self.rows(wanted.limit(limit).offset(offset))]
 
     async def add(self, record: SQLModel) -> None:
         await self.execute(insert(type(record)), record.model_dump())

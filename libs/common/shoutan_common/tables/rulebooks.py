@@ -30,9 +30,8 @@ class Draft(SQLModel, table=True):
     __tablename__ = "drafts"
 
     tournament_id: UUID = Field(primary_key=True, foreign_key="tournaments.id", ondelete="CASCADE")
-    source_key: str | None = Field(
-        default=None, unique=True
-    )  # The same for the same article, however it was linked.
+    # The same for the same article, however it was linked.
+    source_key: str | None = Field(default=None, unique=True)
     source_url: str | None = None
     snapshot: str  # The text that the quotes are from.
     findings: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)

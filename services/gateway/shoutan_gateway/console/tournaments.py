@@ -17,7 +17,7 @@ from shoutan_gateway.regulations.views import view_draft, view_rulebook
 from shoutan_gateway.staff.referees import invited_to
 from shoutan_gateway.tournaments.lookup import Search, find_tournaments
 from shoutan_tournament.rules.regulations import MAX_ROUNDS
-from shoutan_tournament.views import GroupView, TournamentView
+from shoutan_tournament.views import TournamentView
 
 router = APIRouter(prefix="/t/{tournament_id}", route_class=BehindLogin)
 
@@ -73,7 +73,7 @@ async def printout(
 
 @router.get("/players")
 async def players(page: PageDep, tournament: OwnTournament, group: GroupName = "") -> Response:
-    return page.show("players", tournament=tournament, group=_chosen(tournament, group))
+    return page.show("players", tournament=tournament, group=tournament.group_or_first(group))
 
 
 @router.get("/poster")
@@ -94,7 +94,7 @@ async def poster(page: PageDep, tournament: OwnTournament) -> Response:
 
 @router.get("/groups", dependencies=[admin_only])
 async def groups(page: PageDep, tournament: OwnTournament, group: GroupName = "") -> Response:
-    chosen = tournament.find_group(group) or _chosen(tournament, "")  # It may just have been deleted.
+    chosen = tournament.find_group(group) or tournament.group_or_first("")  # It may just have been deleted.
     return page.show("groups", tournament=tournament, group=chosen)
 
 
@@ -123,11 +123,7 @@ async def settings(page: PageDep, tournament: OwnTournament) -> Response:
     )
 
 
-def _chosen(tournament: TournamentView, name: str) -> GroupView | None:
-    return tournament.group(name) if name else next(iter(tournament.groups), None)
-
-
 def _show_round(page: Page, name: str, tournament: TournamentView, group: str, number: int) -> Response:
-    chosen = _chosen(tournament, group)
+    chosen = tournament.group_or_first(group)
     posted = chosen and (chosen.rounds.get(number) if number else chosen.latest_round)
     return page.show(name, tournament=tournament, group=chosen, round=posted)

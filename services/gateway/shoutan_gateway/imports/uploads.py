@@ -5,7 +5,7 @@ from urllib.parse import quote
 from uuid import UUID
 
 from fastapi import Response, UploadFile
-from sqlmodel import col, select
+from sqlmodel import col
 
 from shoutan_common import imports
 from shoutan_common.db import Queries
@@ -38,10 +38,8 @@ async def start_import(runtime: Runtime, form: UploadForm) -> UUID:
 
 async def history(db: Queries, tournament_id: UUID, limit: int, offset: int) -> list[Import]:
     await get_tournament(db, tournament_id, drafts_too=True)
-    newest = select(Import).order_by(col(Import.created_at).desc()).limit(limit).offset(offset)
-    return [
-        Import(**row._mapping) for row in await db.rows(newest.where(Import.tournament_id == tournament_id))
-    ]
+    own, newest = Import.tournament_id == tournament_id, col(Import.created_at).desc()
+    return await db.find_all(Import, own, order_by=newest, limit=limit, offset=offset)
 
 
 async def source_file(runtime: Runtime, row: Import) -> Response:

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from fastapi import APIRouter
-from sqlmodel import col, select
+from sqlmodel import col
 
 from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.errors import Conflict, NotFound
@@ -22,8 +22,8 @@ STREAMED = (AnswerTurn, AnswerLearner)  # Their streams have ended, and nobody i
 @router.get("/api/admin/failed-jobs")
 async def failed_jobs(db: Db) -> list[JobRow]:
     """The latest 200, each with its cause."""
-    failed = select(JobRow).where(JobRow.status == "failed").order_by(col(JobRow.ended_at).desc()).limit(200)
-    return [JobRow(**row._mapping) for row in await db.rows(failed)]
+    latest = col(JobRow.ended_at).desc()
+    return await db.find_all(JobRow, JobRow.status == "failed", order_by=latest, limit=200)
 
 
 @router.post("/api/admin/failed-jobs/{subject}/{job_id}/retry", status_code=204)

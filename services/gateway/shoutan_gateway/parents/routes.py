@@ -1,16 +1,15 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlmodel import col, select
 
 from shoutan_common.messages import Text
-from shoutan_common.tables.tournaments import Tournament
 from shoutan_gateway.auth.guards import public
 from shoutan_gateway.dependencies import Db
 from shoutan_gateway.pages import render
 from shoutan_gateway.parents import wording
 from shoutan_gateway.parents.site import SiteDep
 from shoutan_gateway.status.routes import status
+from shoutan_gateway.tournaments.lookup import Search, find_tournaments
 from shoutan_tournament.rulebooks import find_rulebook, known_fields
 from shoutan_tournament.rules.regulations import MAX_ROUNDS
 
@@ -25,11 +24,7 @@ RoundNumber = Annotated[int | None, Query(ge=1, le=MAX_ROUNDS)]
 
 @router.get("/")
 async def home(db: Db, request: Request, q: Words = "") -> Response:
-    named = [col(Tournament.name).icontains(word, autoescape=True) for word in q.split()]
-    latest = (
-        select(Tournament).where(Tournament.published, *named).order_by(col(Tournament.created_at).desc())
-    )
-    found = await db.rows(latest.limit(MAX_TOURNAMENTS + 1))
+    found = await find_tournaments(db, Search(q=q, limit=MAX_TOURNAMENTS + 1))
     shown = found[:MAX_TOURNAMENTS]
     return render(request, "parents/home.html", q=q, tournaments=shown, more=len(found) > len(shown))
 
@@ -41,7 +36,7 @@ async def account(request: Request) -> Response:
 
 @router.get("/t/{tournament_id}")
 async def standings(site: SiteDep, group: Words = "", round: RoundNumber = None) -> Response:
-    chosen = site.group(group)
+    chosen = site.tournament.group_or_first(group)
     last_ranked = chosen.standings().after_round if chosen else 0
     after_round = round if round and round < last_ranked else None
     return site.show("", chosen, standings=chosen and chosen.standings(after_round), last_ranked=last_ranked)
@@ -49,14 +44,14 @@ async def standings(site: SiteDep, group: Words = "", round: RoundNumber = None)
 
 @router.get("/t/{tournament_id}/pairings")
 async def pairings(site: SiteDep, group: Words = "", round: RoundNumber = None) -> Response:
-    chosen = site.group(group)
+    chosen = site.tournament.group_or_first(group)
     posted = chosen and (chosen.rounds.get(round) if round else chosen.latest_round)
     return site.show("pairings", chosen, round=posted)
 
 
 @router.get("/t/{tournament_id}/crosstable")
 async def crosstable(site: SiteDep, group: Words = "") -> Response:
-    return site.show("crosstable", site.group(group))
+    return site.show("crosstable", site.tournament.group_or_first(group))
 
 
 @router.get("/t/{tournament_id}/promotions")
@@ -86,6 +81,6 @@ async def player(site: SiteDep, number: Text, group: Words = "") -> Response:
 
 @router.get("/t/{tournament_id}/chat")
 async def chat(site: SiteDep, group: Words = "", number: Words = "") -> Response:
-    chosen = site.group(group)
+    chosen = site.tournament.group_or_first(group)
     suggestions = wording.suggestions(chosen, chosen.players.get(number) if chosen else None)
     return site.show("chat", suggestions=suggestions, filing=(await status(site.runtime)).ai_filing)

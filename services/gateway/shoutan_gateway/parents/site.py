@@ -38,10 +38,6 @@ class Site:
     tournament: TournamentView
     chat_open: bool
 
-    def group(self, name: str | None) -> GroupView | None:
-        """The first, if none is named."""
-        return self.tournament.group(name) if name else next(iter(self.tournament.groups), None)
-
     def url(self, page: str, group: GroupView | None = None) -> str:
         path = f"/t/{self.tournament.id}/{page}".rstrip("/")
         return f"{path}?group={quote(group.name, safe='')}" if group else path

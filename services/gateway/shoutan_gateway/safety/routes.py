@@ -4,7 +4,7 @@ from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
-from sqlmodel import col, select
+from sqlmodel import col
 
 from shoutan_common.db import Condition, Database
 from shoutan_common.messages import Text
@@ -64,7 +64,5 @@ async def audit_log(db: Db, page: Page = 1) -> list[AuditEntry]:
 
 
 async def _newest(db: Database, table: type[Entry], page: int, *where: Condition) -> list[Entry]:
-    newest = select(table).where(*where).order_by(col(table.created_at).desc())
-    return [
-        table(**row._mapping) for row in await db.rows(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
-    ]
+    newest = col(table.created_at).desc()
+    return await db.find_all(table, *where, order_by=newest, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)

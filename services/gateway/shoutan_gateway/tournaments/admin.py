@@ -101,9 +101,8 @@ async def set_group(runtime: RuntimeDep, tournament_id: UUID, details: GroupDeta
         await begin_change(tx, tournament_id)
         group = await ensure_group(tx, tournament_id, details.name)
         await tx.execute(update(Group).where(col(Group.id) == group.id).values(name=group.name, **changes))
-        await rebuild_group(
-            runtime, tx, group.id
-        )  # Results are inferred from points, so they follow the scoring.
+        # Results are inferred from points, so they follow the scoring.
+        await rebuild_group(runtime, tx, group.id)
     return GroupOut.of((await load_tournament(runtime.db, tournament_id, drafts_too=True)).group(group.name))
 
 

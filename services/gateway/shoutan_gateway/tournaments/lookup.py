@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from pydantic import BaseModel, Field
-from sqlmodel import col, func, select
+from sqlmodel import col, func
 
 from shoutan_common.db import Queries
 from shoutan_common.errors import NotFound
@@ -26,12 +26,11 @@ class Search(BaseModel):
 async def find_tournaments(db: Queries, search: Search, *, drafts_too: bool = False) -> list[Tournament]:
     """Newest first."""
     described = func.concat_ws(" ", Tournament.name, Tournament.venue)
-    statement = select(Tournament).where(
-        *(described.icontains(word, autoescape=True) for word in search.q.split())
+    return await db.find_all(
+        Tournament,
+        drafts_too or Tournament.published,
+        *(described.icontains(word, autoescape=True) for word in search.q.split()),
+        order_by=col(Tournament.created_at).desc(),
+        limit=search.limit,
+        offset=search.offset,
     )
-    if not drafts_too:
-        statement = statement.where(Tournament.published)
-    statement = (
-        statement.order_by(col(Tournament.created_at).desc()).limit(search.limit).offset(search.offset)
-    )
-    return [Tournament(**row._mapping) for row in await db.rows(statement)]
