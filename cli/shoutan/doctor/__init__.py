@@ -20,8 +20,10 @@ async def examine(settings: Settings) -> bool:
     if not uses:
         print("note  No model is set, so answers are the plain facts.")
     healthy += [await _examine_model(endpoint, roles) for endpoint, roles in uses.items()]
-    if (embeddings := EmbeddingSettings.load()).embeddings_base_url:
-        healthy.append(await _passes(f"{embeddings.embeddings_model} embeddings", models.embeds(embeddings)))
+    embeddings = EmbeddingSettings.load()
+    if url := embeddings.embeddings_base_url:
+        name = f"{embeddings.embeddings_model} embeddings"
+        healthy.append(await _passes(name, models.embeds(url, embeddings)))
     return all(healthy)
 
 

@@ -3,17 +3,16 @@
 import asyncio
 import base64
 import io
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from typing import Any
 
-import httpx2
 from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from shoutan_common.errors import SetupError
 from shoutan_common.llm.agents import Agent
 from shoutan_common.llm.connection import Connection
-from shoutan_common.llm.embeddings import EmbeddingSettings
+from shoutan_common.llm.embeddings import EmbeddingEndpoint, EmbeddingSettings
 from shoutan_common.llm.errors import KeyRejected, ModelError, ToolsUnsupported
 from shoutan_common.llm.reply import Reply
 from shoutan_common.llm.request import Request
@@ -56,18 +55,15 @@ async def sees(connection: Connection) -> None:
         raise SetupError("It cannot see. Name a vision model in SHOUTAN_LLM_ROLES__VISION__MODEL.")
 
 
-async def embeds(settings: EmbeddingSettings) -> None:
-    key = settings.embeddings_api_key
-    headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
-    url = f"{str(settings.embeddings_base_url).rstrip('/')}/embeddings"
+async def embeds(base_url: str, settings: EmbeddingSettings) -> None:
     try:
-        async with httpx2.AsyncClient(headers=headers, timeout=PROBE.deadline, trust_env=False) as http:
-            response = await http.post(url, json={"model": settings.embeddings_model, "input": ["围棋"]})
-        cause = "" if response.is_success and "embedding" in response.text else f"HTTP {response.status_code}"
-    except httpx2.HTTPError as error:
-        cause = repr(error)
-    if cause:
-        raise SetupError(f"It gave no vector ({cause}). Check the SHOUTAN_EMBEDDINGS_ URL, model and key.")
+        async with aclosing(EmbeddingEndpoint(base_url, settings)) as endpoint:
+            await endpoint.ask(["围棋"], PROBE.deadline)
+    except ModelError as error:
+        cause = error.detail.partition(":")[0]  # The provider's own words may quote the key.
+        raise SetupError(
+            f"It gave no vector ({cause}). Check the SHOUTAN_EMBEDDINGS_ URL, model and key."
+        ) from None
 
 
 async def probe(connection: Connection, content: Any, tools: list[dict[str, Any]] | None = None) -> Reply:

@@ -9,11 +9,13 @@ from playwright.async_api import expect
 from shoutan.courses import zipped
 from shoutan_common.errors import ShoutanError
 from shoutan_common.jobs import Worker
+from shoutan_common.llm import agents
+from shoutan_common.llm.embeddings import EMBEDDINGS
 from shoutan_common.messages.tutor import GradeAttempt
 from shoutan_common.service import Service
 from shoutan_common.tables.chat import Turn
 from shoutan_common.tables.jobs import JobRow
-from shoutan_gateway.console.wording import OPERATIONS, drafted
+from shoutan_gateway.console.wording import AGENTS, OPERATIONS, drafted
 from shoutan_testing.browser import HOSTILE
 from shoutan_testing.client import eventually
 from shoutan_testing.console import log_in, sees, tap, visit
@@ -128,3 +130,8 @@ def test_drafted_rules_are_put_in_words():
         == "女子、前35%：定为1段；至少胜0局：定1级；名额进一"
     )
     assert drafted("scoring", {"win": 1}) == "胜 1，和 0.5，轮空 1"
+
+
+def test_whatever_spends_money_has_a_chinese_label():
+    spenders = {each.name for each in vars(agents).values() if isinstance(each, agents.Agent)}
+    assert set(AGENTS) == spenders | {EMBEDDINGS}

@@ -1,20 +1,20 @@
 """Vectors for texts, from an OpenAI-compatible endpoint."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import httpx2
 from pydantic import BaseModel, Field, FiniteFloat, SecretStr, ValidationError
 
 from shoutan_common.errors import SetupError
 from shoutan_common.llm.errors import ModelDown, ModelError, classify
-from shoutan_common.llm.prices import cost_in_yuan
+from shoutan_common.llm.meter import cost_of_call
 from shoutan_common.llm.request import estimate_tokens
-from shoutan_common.messages.billing import Account, TokensSpent, Usage
+from shoutan_common.messages.billing import Account, Usage
 from shoutan_common.per_runtime import once_per_runtime
 from shoutan_common.runtime import Runtime
 from shoutan_common.settings import HTTP_URL, EnvironmentSettings
 
+EMBEDDINGS = "embeddings"  # In place of an agent, in the cost records.
 BATCH = 10  # Small, as providers cap the texts in one request.
 
 
@@ -35,42 +35,16 @@ class _Reply(BaseModel):
     usage: Usage | None = None
 
 
-class Embedder:
-    def __init__(self, runtime: Runtime, base_url: str, settings: EmbeddingSettings) -> None:
-        self.model = settings.embeddings_model
-        self.min_similarity = settings.embeddings_min_similarity
-        self._meter = runtime.models.meter
+class EmbeddingEndpoint:
+    def __init__(self, base_url: str, settings: EmbeddingSettings) -> None:
+        self._name = settings.embeddings_model
         key = settings.embeddings_api_key
         headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
         self._http = httpx2.AsyncClient(base_url=base_url, headers=headers, trust_env=False)
-        runtime.cleanup.push_async_callback(self._http.aclose)
 
-    async def embed(self, texts: Sequence[str], account: Account, seconds: float) -> list[list[float]]:
-        price, usage, outcome = await self._meter.admit(self.model), Usage(), "interrupted"
+    async def ask(self, texts: Sequence[str], seconds: float) -> _Reply:
         try:
-            reply = await self._post(texts, seconds)
-            usage = reply.usage or Usage(prompt_tokens=sum(map(estimate_tokens, texts)), estimated=True)
-            outcome = "ok"
-            return [vector.embedding for vector in sorted(reply.data, key=lambda vector: vector.index)]
-        except ModelError as error:
-            outcome = error.outcome
-            raise
-        finally:
-            cost = TokensSpent(
-                agent="embeddings",
-                model=self.model,
-                outcome=outcome,
-                account=account,
-                usage=usage,
-                price=price,
-                yuan=cost_in_yuan(usage, price),
-                called_at=datetime.now(UTC),
-            )
-            await self._meter.report(cost)
-
-    async def _post(self, texts: Sequence[str], seconds: float) -> _Reply:
-        try:
-            body = {"model": self.model, "input": texts}
+            body = {"model": self._name, "input": texts}
             response = await self._http.post("embeddings", json=body, timeout=seconds)
             if not response.is_success:
                 raise classify(response.status_code, response.text)
@@ -80,6 +54,33 @@ class Embedder:
         if len(reply.data) != len(texts):
             raise ModelDown("not one vector a text")
         return reply
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+
+class Embedder:
+    """The endpoint, with each call metered."""
+
+    def __init__(self, runtime: Runtime, base_url: str, settings: EmbeddingSettings) -> None:
+        self.model = settings.embeddings_model
+        self.min_similarity = settings.embeddings_min_similarity
+        self._meter = runtime.models.meter
+        self._endpoint = EmbeddingEndpoint(base_url, settings)
+        runtime.cleanup.push_async_callback(self._endpoint.aclose)
+
+    async def embed(self, texts: Sequence[str], account: Account, seconds: float) -> list[list[float]]:
+        price, usage, outcome = await self._meter.admit(self.model), Usage(), "interrupted"
+        try:
+            reply = await self._endpoint.ask(texts, seconds)
+            usage = reply.usage or Usage(prompt_tokens=sum(map(estimate_tokens, texts)), estimated=True)
+            outcome = "ok"
+            return [vector.embedding for vector in sorted(reply.data, key=lambda vector: vector.index)]
+        except ModelError as error:
+            outcome = error.outcome
+            raise
+        finally:
+            await self._meter.report(cost_of_call(EMBEDDINGS, self.model, outcome, account, usage, price))
 
 
 @once_per_runtime

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
 
 from sqlalchemy import text
@@ -10,8 +11,8 @@ from sqlalchemy import text
 from shoutan_common.bus.subjects import ROUTES
 from shoutan_common.db import Queries
 from shoutan_common.llm.errors import BudgetSpent, ModelsOff
-from shoutan_common.llm.prices import price_of
-from shoutan_common.messages.billing import Price, TokensSpent
+from shoutan_common.llm.prices import cost_in_yuan, price_of
+from shoutan_common.messages.billing import Account, Price, TokensSpent, Usage
 from shoutan_common.settings import Settings
 
 FRESH_SECONDS = 1
@@ -41,6 +42,21 @@ class Tariff:
 
     def price(self, model: str) -> Price:
         return self.own_prices.get(model.lower()) or price_of(model)
+
+
+def cost_of_call(
+    agent: str, model: str, outcome: str, account: Account, usage: Usage, price: Price
+) -> TokensSpent:
+    return TokensSpent(
+        agent=agent,
+        model=model,
+        outcome=outcome,
+        account=account,
+        usage=usage,
+        price=price,
+        yuan=cost_in_yuan(usage, price),
+        called_at=datetime.now(UTC),
+    )
 
 
 async def read_tariff(db: Queries, settings: Settings) -> Tariff:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from datetime import UTC, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -22,8 +21,8 @@ from shoutan_common.llm.errors import (
     ModelsOff,
     ToolsUnsupported,
 )
-from shoutan_common.llm.meter import Meter, SendCost
-from shoutan_common.llm.prices import cost_in_yuan, to_coins
+from shoutan_common.llm.meter import Meter, SendCost, cost_of_call
+from shoutan_common.llm.prices import to_coins
 from shoutan_common.llm.reply import Reply, ToolCall
 from shoutan_common.llm.request import ChatMessage, Request
 from shoutan_common.llm.tools import Arguments, Tool, declare
@@ -163,16 +162,7 @@ class Run:
 
     def _book(self, model: str, outcome: str, usage: Usage, price: Price) -> TokensSpent:
         CALLS.labels(self._agent.name, model, outcome).inc()
-        cost = TokensSpent(
-            agent=self._agent.name,
-            model=model,
-            outcome=outcome,
-            account=self._account,
-            usage=usage,
-            price=price,
-            yuan=cost_in_yuan(usage, price),
-            called_at=datetime.now(UTC),
-        )
+        cost = cost_of_call(self._agent.name, model, outcome, self._account, usage, price)
         self.costs.append(cost)
         return cost
 

@@ -60,6 +60,7 @@ AGENTS = {
     "tutor_photo": "拍照提问",
     "grading": "批改",
     "plan": "学习计划",
+    "embeddings": "课文检索",
 }
 LEDGER = {"welcome": "新用户赠送", "turn": "AI 问答", "grant": "赠送", "refund": "退还", "top_up": "充值"}
 CATEGORIES = {name: name for name in get_args(Category)}
