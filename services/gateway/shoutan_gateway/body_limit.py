@@ -3,9 +3,11 @@
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from shoutan_gateway.problems import STATUS_DETAILS, problem
+from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
+from shoutan_gateway.problems import too_large
 
 MAX_BODY_BYTES = 1024 * 1024  # Routes that take files state their own `max_body_size`.
+MAX_FORM_BYTES = MAX_UPLOAD_BYTES + 64 * 1024  # One file, and the fields beside it.
 
 
 class LimitBodies:
@@ -21,7 +23,7 @@ class LimitBodies:
                 b"text/"
             ):
                 refused = True
-                await problem(413, STATUS_DETAILS[413])(scope, receive, send)
+                await too_large(scope)(scope, receive, send)
             elif not refused:
                 await send(message)
 

@@ -13,6 +13,8 @@ from fastapi.responses import JSONResponse
 from nats.errors import Error as NatsError
 from redis import RedisError
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
+from starlette.types import Scope
 
 from shoutan_common.errors import BUSY, UNFORESEEN, ShoutanError
 from shoutan_common.logs import trace_id
@@ -23,7 +25,6 @@ STATUS_DETAILS = {
     400: "读不懂这个请求的内容。",
     404: "没有这个地址。",
     405: "这个地址不支持这种请求方法。",
-    413: "请求太大了：文件最多 10 MB，其他内容最多 1 MB。",
 }
 FAULTS = {
     "missing": "必须填写",
@@ -52,6 +53,11 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return JSONResponse({"type": "about:blank"} | body, status, headers, "application/problem+json")
 
 
+def too_large(scope: Scope) -> JSONResponse:
+    """Each route has its own limit."""
+    return problem(413, f"请求太大了，最多 {scope[MAX_BODY_SIZE_SCOPE_KEY] // 2**20} MB。")
+
+
 async def _foreseen(request: Request, error: ShoutanError) -> JSONResponse:
     headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
     if error.retry_after:
@@ -71,6 +77,8 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
 
 
 async def _refused(request: Request, error: HTTPException) -> JSONResponse:
+    if error.status_code == 413:
+        return too_large(request.scope)
     return problem(error.status_code, STATUS_DETAILS.get(error.status_code, error.detail), error.headers)
 
 

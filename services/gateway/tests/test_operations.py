@@ -62,3 +62,21 @@ async def test_a_failed_job_is_listed_retried_and_in_time_forgotten(system, runt
         await runtime.db.execute(text(f"UPDATE jobs SET ended_at = now() - interval '{days} days'"))
         await rows.prune(runtime.db, job["subject"])
         assert bool(await runtime.db.find(JobRow)) == kept
+
+
+async def test_a_body_that_is_too_large_is_told_its_own_routes_limit(system):
+    await system.start("gateway")
+    admin = await system.admin()
+    limits = {"tournament-imports": 1, "imports": 10, "tournament-imports/files": 40, "courses": 50}
+    headers = {"Content-Type": "multipart/form-data; boundary=x"}
+    opening = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
+
+    async def in_chunks(body):
+        yield body
+
+    for path, megabytes in limits.items():
+        body = opening + bytes((megabytes + 1) * 2**20)
+        for content in (body, in_chunks(body)):
+            refusal = await admin.post(f"/api/admin/{path}", content=content, headers=headers)
+            assert refusal.status_code == 413
+            assert refusal.json()["detail"] == f"请求太大了，最多 {megabytes} MB。"

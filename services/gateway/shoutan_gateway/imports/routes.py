@@ -6,17 +6,16 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Form, Query, Response
 
 from shoutan_common import imports
-from shoutan_common.messages.imports import MAX_UPLOAD_BYTES, ImportOptions
+from shoutan_common.messages.imports import ImportOptions
 from shoutan_common.tables.imports import Import
 from shoutan_gateway.auth.guards import StaffDep, tournament_staff
+from shoutan_gateway.body_limit import MAX_FORM_BYTES
 from shoutan_gateway.dependencies import Db, RuntimeDep
 from shoutan_gateway.imports import corrections, decisions, uploads
 from shoutan_gateway.imports.schemas import Acceptance, ImportState, NewName, NewResult, UploadForm
 from shoutan_gateway.schemas import Created
 
 router = APIRouter(prefix="/api/admin", tags=["imports"])
-
-FORM_OVERHEAD_BYTES = 64 * 1024
 
 
 async def _own_import(db: Db, staff: StaffDep, import_id: UUID) -> Import:
@@ -28,7 +27,7 @@ async def _own_import(db: Db, staff: StaffDep, import_id: UUID) -> Import:
 OwnImport = Annotated[Import, Depends(_own_import)]
 
 
-@router.post("/imports", status_code=202, max_body_size=MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES)
+@router.post("/imports", status_code=202, max_body_size=MAX_FORM_BYTES)
 async def upload(
     runtime: RuntimeDep, staff: StaffDep, form: Annotated[UploadForm, Form(media_type="multipart/form-data")]
 ) -> Created:

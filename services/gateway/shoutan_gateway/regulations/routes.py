@@ -19,7 +19,6 @@ from shoutan_tournament import rulebooks
 router = APIRouter(tags=["regulations"])
 
 ADMIN = "/api/admin/tournaments/{tournament_id}"
-MAX_TEXT_BYTES = 512 * 1024
 MAX_FILES_BYTES = 40 * 1024 * 1024
 
 
@@ -40,9 +39,7 @@ class Adoption(BaseModel):
     fields: list[Choice] | None = Field(default=None, max_length=500, description="Null means all.")
 
 
-@router.post(
-    "/api/admin/tournament-imports", dependencies=[admin_only], status_code=202, max_body_size=MAX_TEXT_BYTES
-)
+@router.post("/api/admin/tournament-imports", dependencies=[admin_only], status_code=202)
 async def import_pasted(runtime: RuntimeDep, pasted: Pasted) -> Created:
     return Created(id=await actions.import_pasted(runtime, pasted))
 
@@ -81,7 +78,7 @@ async def rulebook(db: Db, tournament_id: UUID) -> RulebookView:
     return await view_rulebook(db, tournament_id)
 
 
-@router.put(f"{ADMIN}/rulebook", dependencies=[admin_only], max_body_size=MAX_TEXT_BYTES)
+@router.put(f"{ADMIN}/rulebook", dependencies=[admin_only])
 async def store_rulebook(runtime: RuntimeDep, tournament_id: UUID, new: NewRulebook) -> RulebookView:
     async with runtime.db.transaction() as tx:
         await rulebooks.store_rulebook(runtime, tx, tournament_id, "\n".join(new.text.splitlines()))

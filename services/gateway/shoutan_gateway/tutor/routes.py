@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from pydantic import BaseModel, Field
 
 from shoutan_common.messages import Text
-from shoutan_common.messages.imports import MAX_UPLOAD_BYTES
 from shoutan_common.messages.study import PhotoAnswer
 from shoutan_gateway.auth.guards import UserId
+from shoutan_gateway.body_limit import MAX_FORM_BYTES
 from shoutan_gateway.courses.routes import Name
 from shoutan_gateway.dependencies import RuntimeDep
 from shoutan_gateway.idempotency import IdempotencyKey, ask_once
@@ -48,7 +48,7 @@ async def resume_tutor(
     return await turns.follow_turn(runtime, user_id, turn_id, after)
 
 
-@router.post("/api/ai/chat/multimodal", max_body_size=MAX_UPLOAD_BYTES + 64 * 1024)
+@router.post("/api/ai/chat/multimodal", max_body_size=MAX_FORM_BYTES)
 async def ask_with_photo(
     runtime: RuntimeDep,
     request: Request,
