@@ -1,7 +1,7 @@
 """The facts that a question needs, found by code before any model is called."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -33,11 +33,11 @@ class Facts:
 
     @property
     def for_model(self) -> list[str]:
-        return [card.text for card in self.cards]
+        return _without_repeats(card.text for card in self.cards)
 
     @property
     def plain_answer(self) -> str:
-        return "\n\n".join(card.brief or card.text for card in self.cards) or NOTHING_FOUND
+        return "\n\n".join(_without_repeats(card.brief or card.text for card in self.cards)) or NOTHING_FOUND
 
 
 def find_facts(dossier: Dossier, question: str, focus: Focus, turn: int) -> Facts:
@@ -103,3 +103,12 @@ def _about_group(group: GroupView, topics: set[Topic], subject: Subject) -> Iter
             yield round_card(group, number, MAX_ROWS, mentions.boards)
     if Topic.LEADERS in topics:
         yield places_card(group, subject.places or (1, USUAL_ROWS), MAX_ROWS, mentions.ranked_after(group))
+
+
+def _without_repeats(texts: Iterable[str]) -> list[str]:
+    """A player's outlook already holds all that the group's promotion card says."""
+    kept: list[str] = []
+    for text in texts:
+        if not any(text in earlier for earlier in kept):
+            kept.append(text)
+    return kept

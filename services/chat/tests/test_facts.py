@@ -55,6 +55,12 @@ def test_the_labelled_questions(demo):
     assert len(missed["unseen"]) <= count["unseen"] / 10
 
 
+def test_the_promotion_rule_is_said_once_though_two_cards_hold_it(demo):
+    facts = converse(demo, "林知远能升段吗")
+    [rule] = [card.text for card in facts.cards if card.kind == "promotion"]
+    assert facts.plain_answer.count(rule) == "".join(facts.for_model).count(rule) == 1
+
+
 def test_any_text_can_be_asked_and_every_name_finds_its_bearers(demo):
     for player in demo.tournament.players:
         cards = converse(demo, f"{player.name}下一轮对谁").cards
