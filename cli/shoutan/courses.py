@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shoutan.api import Api, open_api
+from shoutan.files import reading
 from shoutan.launcher.home import running_settings
 from shoutan_common.errors import InvalidInput
 
@@ -22,9 +23,10 @@ def zipped(folder: Path) -> bytes:
 
 
 def upload_course(api: Api, source: Path) -> Any:
-    if not (source.is_file() or (source / "course.yaml").is_file()):
-        raise InvalidInput(f"{source} 不是 zip，也不是含有 course.yaml 的文件夹。")
-    content = zipped(source) if source.is_dir() else source.read_bytes()
+    with reading(source):
+        if not (source.is_file() or (source / "course.yaml").is_file()):
+            raise InvalidInput(f"{source} 不是 zip，也不是含有 course.yaml 的文件夹。")
+        content = zipped(source) if source.is_dir() else source.read_bytes()
     return api.post("/api/admin/courses", files={"file": ("course.zip", content)}, timeout=310)
 
 

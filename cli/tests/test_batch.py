@@ -1,9 +1,11 @@
+import errno
 import os
 
 import pytest
 
-from shoutan.batch import import_files
-from shoutan.files import files_in
+from shoutan.batch import import_files, run_import
+from shoutan.courses import upload_course
+from shoutan.files import files_in, read_upload
 from shoutan_common.errors import InvalidInput
 from shoutan_common.messages.imports import ImportFile
 from shoutan_testing.played import Played, sheet_file
@@ -20,6 +22,25 @@ def test_a_folder_gives_its_documents_oldest_first(tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(InvalidInput, match="没有可以导入的文件"):
         files_in([tmp_path / "empty"])
+
+
+def test_a_mistyped_path_is_refused_before_the_gateway_is_asked(tmp_path):
+    (tmp_path / "round1.csv").touch()
+    with pytest.raises(InvalidInput, match=r"rond2\.csv”：没有这个文件或文件夹。"):
+        run_import([tmp_path / "round1.csv", tmp_path / "rond2.csv"], "新赛", {}, create=True, publish=True)
+
+
+def test_what_cannot_be_read_is_explained_in_chinese(tmp_path, monkeypatch):
+    with pytest.raises(InvalidInput, match="这是文件夹，不是文件。"):
+        read_upload(tmp_path)
+
+    def forbidden(path):  # Root can read a file whatever its mode.
+        raise PermissionError(errno.EACCES, "Permission denied", str(path))
+
+    (tmp_path / "course.zip").touch()
+    monkeypatch.setattr(type(tmp_path), "read_bytes", forbidden)
+    with pytest.raises(InvalidInput, match=r"course\.zip”：没有读取权限。"):
+        upload_course(None, tmp_path / "course.zip")
 
 
 async def test_a_bad_file_stops_no_other_and_a_terminal_shows_progress(system, tmp_path, capsys, monkeypatch):
