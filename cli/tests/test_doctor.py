@@ -49,3 +49,8 @@ async def test_it_tries_the_embedding_model_and_counts_a_clusters_copies(runtime
     output = capsys.readouterr().out
     assert "FAIL  vectors embeddings: It gave no vector (HTTP 404)" in output
     assert "SHOUTAN_NATS_REPLICAS=3" in output
+
+
+async def test_it_does_not_speak_for_a_model_that_it_was_not_given(settings, capsys):
+    await examine(settings)
+    assert "No model was tried: SHOUTAN_LLM_MODEL is not set for this command." in capsys.readouterr().out

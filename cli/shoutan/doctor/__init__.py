@@ -18,7 +18,8 @@ async def examine(settings: Settings) -> bool:
 
     uses = _uses(settings)
     if not uses:
-        print("note  No model is set, so answers are the plain facts.")
+        # A running `up` may have been given one, which this process cannot see.
+        print("note  No model was tried: SHOUTAN_LLM_MODEL is not set for this command.")
     healthy += [await _examine_model(endpoint, roles) for endpoint, roles in uses.items()]
     embeddings = EmbeddingSettings.load()
     if url := embeddings.embeddings_base_url:
