@@ -13,9 +13,11 @@ import httpx2
 import pytest
 import yaml
 
+from shoutan.backup import restore
 from shoutan.demo import QUESTION
 from shoutan.launcher.binaries import conda_program, debian_program
 from shoutan_common.bus import open_bus
+from shoutan_common.errors import SetupError
 from shoutan_common.net import free_port
 from shoutan_testing.client import SAMPLES, Client, eventually
 from shoutan_testing.launch import Launch
@@ -211,3 +213,12 @@ async def test_a_backup_restores_the_data_and_the_files_but_never_over_others(cl
     assert launch.run("doctor").returncode == 0
     async with Client(launch.url, launch.admin_token) as admin:
         assert (await admin.get(f"/api/admin/imports/{imported['id']}/file")).content == sheet.read_bytes()
+
+
+def test_a_backup_is_unpacked_without_the_filters_that_python_3_11_2_lacks(club, tmp_path, monkeypatch):
+    assert club.run("backup", tmp_path / "saturday.tar").returncode == 0
+    monkeypatch.delattr(tarfile.TarFile, "extract")
+    monkeypatch.delattr(tarfile.TarFile, "extractall")
+    monkeypatch.setenv("SHOUTAN_HOME", str(club.home))
+    with pytest.raises(SetupError, match="not empty"):  # The check that follows the unpacking.
+        restore(tmp_path / "saturday.tar")

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import os
+import shutil
 import subprocess
 import tarfile
 import tempfile
@@ -64,12 +65,21 @@ def restore(source: Path) -> None:
         _servers() as settings,
         tempfile.TemporaryDirectory() as folder,
     ):
-        archive.extract(DUMP, folder, filter="data")
+        dump = _unpack_dump(archive, Path(folder))
         if asyncio.run(_has_tables(settings)):
             raise SetupError("The database is not empty. Restore into a new SHOUTAN_HOME, or a new database.")
         count = asyncio.run(_load_uploads(settings, archive))
-        _postgres(settings, "pg_restore", "--single-transaction", *AS_ANY_USER, str(Path(folder, DUMP)))
+        _postgres(settings, "pg_restore", "--single-transaction", *AS_ANY_USER, str(dump))
     say(f"Restored the database and {count} files. Start Shoutan as usual.")
+
+
+def _unpack_dump(archive: tarfile.TarFile, folder: Path) -> Path:
+    """Only the bytes: `extract` is safe only with a filter, which Debian 12's Python 3.11.2 lacks."""
+    if not (content := archive.extractfile(DUMP)):
+        raise KeyError(DUMP)
+    with (folder / DUMP).open("wb") as file:
+        shutil.copyfileobj(content, file)
+    return folder / DUMP
 
 
 @contextmanager
