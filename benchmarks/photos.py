@@ -24,7 +24,7 @@ from shoutan_testing.drawn import DAMAGE, FONTS, draw
 from shoutan_testing.drawn.sheets import NO_FONTS
 
 # The reader was tuned on the first seed, and never on the second. Whoever tunes on that must replace it.
-SEEDS = ("tuning", "unseen-0106")
+SEEDS = ("tuning", "untouched")
 MODES = ("Simulated, roster known", "Simulated, no roster")
 
 

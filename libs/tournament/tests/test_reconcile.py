@@ -266,6 +266,25 @@ def test_one_typo_needs_no_review(table):
     assert differences(table, [FIRST]) == []
 
 
+def test_a_second_page_whose_boards_begin_again_does_not_silently_replace_the_first():
+    others = [Pairing(n, Seat(f"1{n}", f"甲{n}"), Seat(f"2{n}", f"乙{n}")) for n in (1, 2, 3)]
+    assert "会替换第1轮已有的3台" in "".join(differences(Sheet(1, others), [FIRST]))
+    assert differences(Sheet(1, others, whole_round=True), [FIRST]) == []
+    assert differences(Sheet(1, [each._replace(board=each.board + 3) for each in others]), [FIRST]) == []
+
+
+def test_a_photo_changes_no_live_game_without_review():
+    one, two, _ = FIRST.pairings
+    assert differences(replace(FIRST, from_photo=True), [FIRST]) == []
+    for changed in (
+        one._replace(board=9),
+        one._replace(white=two.white),
+        one._replace(black=one.white, white=one.black),
+    ):
+        assert differences(Sheet(1, [changed]), [FIRST]) == []
+        assert "会替换" in "".join(differences(Sheet(1, [changed], from_photo=True), [FIRST]))
+
+
 def test_an_accepted_repeat_of_a_number_is_settled_by_name():
     assert reconcile([FIRST, with_black(SECOND, 1, number="5")]) == reconcile([FIRST, SECOND])
     twice = reconcile([FIRST, with_black(SECOND, 2, number="1", name="棋童1")])

@@ -28,6 +28,7 @@ async def preview(runtime: Runtime, call: PreviewImport) -> Preview:
 async def _grids(runtime: Runtime, upload: ImportFile) -> list[list[list[str]]]:
     if upload.grids_id:
         reading = Reading.model_validate_json(await runtime.bus.read_upload(upload.grids_id))
-        return [(await with_header(runtime, upload, reading)).texts]
+        reading, _ = await with_header(runtime, upload, reading)
+        return [reading.texts]
     content = await runtime.bus.read_upload(upload.import_id)
     return [grid.rows for grid in await asyncio.to_thread(load_grids, content, upload.filename)]

@@ -20,12 +20,14 @@ ROSTER = Roster(PLAYERS, frozenset({1}), "1段组")
 OTHERS = Roster([Known(each.number, "李明") for each in PLAYERS], frozenset({1}), "7段组")
 
 
+def cell(word):
+    """`?` marks a doubtful cell, `~` a fairly clear one, `*` one only a model saw, and `_` an empty one."""
+    confidence = {"?": 0.4, "*": 0.5, "~": 0.95}.get(word[-1], 1)
+    return Cell(text=word.strip("?*~_"), confidence=confidence, model_only="*" in word)
+
+
 def read(text, roster=ROSTER):
-    """A `?` marks a doubtful cell, and `_` an empty one."""
-    rows = [
-        [Cell(text=word.strip("?_"), confidence=0.4 if "?" in word else 1) for word in line.split()]
-        for line in text.splitlines()
-    ]
+    rows = [list(map(cell, line.split())) for line in text.splitlines()]
     (table,), review = read_alone(Reading(rows=rows), "a.jpg", [OTHERS, roster])
     return table, review.cells
 
@@ -37,7 +39,8 @@ RIGHT = read(SHEET)[0].printed()["games"]
     ("printed", "seen"),
     [
         ("孙昊泽", "孙吴泽?"),
-        ("肖皓宇", "肖皓字"),
+        ("肖皓宇", "肖皓字~"),
+        ("孙昊泽", "孙吴泽*"),
         ("周轩", "同车干?"),
         ("17", "11?"),
         ("3 罗航", "9? 罗航"),
@@ -77,6 +80,10 @@ def test_a_cell_is_mended_when_the_others_agree(printed, seen):
         ("\n4 5", "\n5 5", "漏了一行"),
         ("17 肖皓宇", "_ 肖皓宇", "没有读入"),
         ("11 高皓妍 星位围棋 2", "_ _ _ _", "是否轮空"),
+        ("6 蔡博 小飞棋社 0", "_ _ _ _", "是否轮空"),
+        ("周轩", "周丽", "5 号是周轩"),
+        ("5 周轩", "5* 周轩*", "只有视觉模型"),
+        ("姓名 单位 积分 成绩 编号 姓名", "白方* 单位 积分 成绩 编号 黑方*", "表头看不清"),
         ("第2轮", "第7轮?", "标题看不清"),
     ],
 )
@@ -131,6 +138,11 @@ def test_the_board_of_a_bye_is_mended_too():
     assert (table.games[-1].board, doubts) == (4, [])
 
 
+def test_a_blank_opponent_is_a_bye_when_nobody_is_left_to_be_met():
+    table, doubts = read(SHEET.replace("6 蔡博 小飞棋社 0", "_ _ _ _"), ROSTER._replace(players=PLAYERS[:-1]))
+    assert (table.games[-1].result, doubts) == ("bye", [])
+
+
 def test_with_no_roster_only_doubtful_names_are_reviewed():
     assert read(SHEET.replace("青松棋院", "青松棋院?", 1), Roster())[1] == []
     (doubt,) = read(SHEET.replace("周轩", "周轩?"), Roster())[1]
@@ -138,7 +150,7 @@ def test_with_no_roster_only_doubtful_names_are_reviewed():
     assert "一个字" in read(SHEET.replace("周轩", "周"), Roster())[1][0].reason
 
 
-@given(st.integers(2, 5), st.sampled_from([0, 1, 2, 6, 7]), st.data(), st.sampled_from(["", "?"]))
+@given(st.integers(2, 5), st.sampled_from([0, 1, 2, 6, 7]), st.data(), st.sampled_from(["", "?", "~"]))
 def test_no_single_misread_changes_a_pairing_in_silence(row, column, data, mark):
     rows = [list(each) for each in ROWS]
     rows[row][column] = (

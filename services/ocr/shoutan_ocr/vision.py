@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from shoutan_common.llm.request import ChatMessage
 from shoutan_common.messages.ocr import Cell, Reading
@@ -29,10 +30,11 @@ def build_prompt(content: bytes) -> list[ChatMessage]:
 
 
 def read_transcript(markdown: str, local: Reading | None) -> Reading | None:
-    """None if it holds no table, or lacks rows. A cell is sure only where the local engine agrees."""
+    """None if it holds no table, or lacks clear rows. A cell is sure only where the local engine agrees."""
     lines = [line.strip() for line in markdown.replace("\0", "").splitlines()]
     rows = [_cells(line) for line in lines if line and not re.fullmatch(r"```.*|[-:| ]*--[-:| ]*", line)]
-    if _numbered(rows) < max(_numbered(local.texts) if local else 0, 1):
+    clear = [["" if cell.doubtful else cell.text for cell in row] for row in local.rows] if local else []
+    if _numbered(rows) < max(_numbered(clear), 1):
         return None
     seen = [[(_key(cell.text), cell) for cell in row] for row in local.rows] if local else []
     return Reading(rows=[_compared(row, seen) for row in rows], engine="vision")
@@ -58,11 +60,16 @@ def _compared(texts: list[str], seen: Sequence[list[tuple[str, Cell]]]) -> list[
     twin = max(seen, key=lambda row: len(wanted & dict(row).keys()), default=[])
     if 2 * len(wanted & dict(twin).keys()) < len(wanted):
         twin = []
-    if len(twin) != len(texts):  # The columns do not line up, so each text is looked for.
-        twin = [(key, dict(twin)[key]) if key in dict(twin) else ("", Cell()) for key in keys]
+    if len(twin) != len(texts):  # The columns do not line up, so the texts are looked for, in their order.
+        blocks = SequenceMatcher(None, keys, [key for key, _ in twin], autojunk=False).get_matching_blocks()
+        found = {ours + step: twin[theirs + step] for ours, theirs, size in blocks for step in range(size)}
+        twin = [found.get(index, ("", Cell())) for index in range(len(keys))]
     return [
-        cell
-        if local_key and not cell.doubtful
-        else cell.model_copy(update={"text": text, "confidence": 1 if key == local_key else UNCONFIRMED})
+        cell if local_key and not cell.doubtful else _as_transcribed(cell, text, agreed=key == local_key)
         for text, key, (local_key, cell) in zip(texts, keys, twin, strict=True)
     ]
+
+
+def _as_transcribed(cell: Cell, text: str, agreed: bool) -> Cell:
+    confidence = 1 if agreed else UNCONFIRMED
+    return cell.model_copy(update={"text": text, "confidence": confidence, "model_only": not agreed})

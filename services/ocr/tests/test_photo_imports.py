@@ -70,6 +70,18 @@ async def test_a_second_photo_with_no_header_adds_to_the_first(event, runtime):
     assert sorted(game.board for game in await runtime.db.find_all(GameRow)) == [1, 2, 3, 4, 5, 6]
 
 
+async def test_a_borrowed_header_is_reviewed_if_earlier_photos_differ_in_theirs(event):
+    admin, tournament = event
+    mirrored = part(0, 313)
+    black, white = (325, 90, 405, 126), (898, 90, 978, 126)
+    mirrored.paste(part(0, 313).crop(white), black)
+    mirrored.paste(part(0, 313).crop(black), white)
+    await admin.upload(tournament, upload_of(part(0, 313)))
+    await admin.upload(tournament, upload_of(mirrored), group="1段组")
+    state = await admin.upload(tournament, upload_of(part(307, 448)), group="定段组", round=3)
+    assert [cell["text"] for cell in state["review"]["cells"]] == ["白方", "黑方"]
+
+
 async def test_a_doubtful_name_waits_for_review_with_its_place(event, runtime):
     admin, tournament = event
     state = await admin.upload(tournament, smudged())
@@ -147,6 +159,22 @@ def test_a_transcription_settles_only_what_was_unsure():
     cells = read_transcript(TRANSCRIPT, local).rows[2]
     assert [cell.text for cell in cells] == ["1", "17", "肖皓宇", "", "28", "高皓妍"]
     assert [cell.text for cell in cells if cell.doubtful] == ["高皓妍"]
+
+
+@pytest.mark.parametrize(
+    ("seen", "unconfirmed"),
+    [
+        (["1", "17", "肖皓宇", "16", "彭瑞阳"], ["23", "高皓妍"]),
+        (["1", "23", "高皓妍", "17", "肖皓宇"], ["23", "高皓妍"]),
+    ],
+)
+def test_players_whom_the_model_moved_are_marked_though_the_columns_differ(seen, unconfirmed):
+    cells = read_transcript(TRANSCRIPT, local_reading(seen)).rows[2]
+    assert [cell.text for cell in cells if cell.model_only] == unconfirmed
+
+
+def test_an_illegible_local_reading_does_not_outvote_a_transcription():
+    assert read_transcript(TRANSCRIPT, local_reading(*[["1?", "2?", "3?"]] * 9)).engine == "vision"
 
 
 def test_a_transcription_that_leaves_out_rows_is_dropped():

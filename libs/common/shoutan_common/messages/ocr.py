@@ -27,6 +27,7 @@ class Cell(BaseModel):
     confidence: float = 1
     box: Box | None = None  # A vision model gives no places.
     page: int = 0
+    model_only: bool = False  # The vision model read this text here, and the local engine did not.
 
     @property
     def doubtful(self) -> bool:

@@ -19,12 +19,14 @@ from shoutan_extract.sheets.tables import Table
 
 async def read_recognised(runtime: Runtime, job: ImportFile) -> tuple[list[Table], Review]:
     reading = Reading.model_validate_json(await runtime.bus.read_upload(job.grids_id or job.import_id))
-    reading = await with_header(runtime, job, reading)
+    reading, disputed = await with_header(runtime, job, reading)
     typed = {(cell.row, cell.column): cell.text for cell in job.cells}
     width = max(map(len, reading.rows))
     if any(row >= len(reading.rows) or column >= width for row, column in typed):
         raise InvalidInput("要更正的单元格不在这张表里。")
     findings = Findings(rewritten(reading, typed), settled=typed)
+    for place in disputed:
+        findings.doubt(place, "表头借自上一张照片，但之前几张的表头不一，请核对")
 
     async def read(reading: Reading) -> list[Table]:
         return await read_tables(

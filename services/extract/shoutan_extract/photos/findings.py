@@ -59,5 +59,7 @@ def rewritten(reading: Reading, texts: dict[Place, str]) -> Reading:
     rows = [list(row) for row in reading.rows]
     for (row, column), text in texts.items():
         rows[row] += [Cell()] * (column + 1 - len(rows[row]))
-        rows[row][column] = rows[row][column].model_copy(update={"text": text, "confidence": 1})
+        rows[row][column] = rows[row][column].model_copy(
+            update={"text": text, "confidence": 1, "model_only": False}
+        )
     return Reading(rows=rows, engine=reading.engine)

@@ -25,6 +25,7 @@ def check(tables: Sequence[Table], rosters: Sequence[Sequence[Roster]], findings
             _check_header(table, findings)
             check_boards(table.games, findings)
             _check_results(table.games, findings)
+            _check_byes(table, roster, findings)
             read_rows |= {game.row - 1 for game in table.games}
         else:
             rows = {person.row - 1 for person in table.rows}
@@ -61,8 +62,11 @@ def _check_header(table: Pairings, findings: Findings) -> None:
         cells = findings.reading.rows[row]
         if is_heading(cells):
             for column, cell in enumerate(cells):
-                run_together = len(cell.text) > LONGEST_HEADING and {"黑", "白"} & set(cell.text)
-                if run_together or (cell.text and cell.confidence < LEGIBLE):
+                has_colour = bool({"黑", "白"} & set(cell.text))
+                run_together = len(cell.text) > LONGEST_HEADING
+                if (has_colour and (run_together or cell.model_only)) or (
+                    cell.text and cell.confidence < LEGIBLE
+                ):
                     findings.doubt((row, column), "表头看不清")
     game = next((game for game in table.games if game.white), table.games[0])
     if game.white:
@@ -79,10 +83,14 @@ def _check_results(games: list[Game], findings: Findings) -> None:
         unread = findings.cell(place).text if game.result == "unknown" else None
         is_speck = unread is not None and len(unread) <= 1
         is_garbled = has_results and any(map(str.isdigit, unread or ""))  # Such as the 0 of a smudged 0:2.
-        if game.white is None:
-            # An opponent who was not seen looks like a bye, but byes come last or are named.
-            named = any(is_bye(cell.text) for cell in findings.reading.rows[game.row - 1])
-            if not named and game is not games[-1]:
-                findings.doubt(game.black.cells["name"], "没有读到对手，请核对是否轮空")
-        elif place and (is_garbled or (findings.is_doubtful(place) and not is_speck)):
+        if game.white and place and (is_garbled or (findings.is_doubtful(place) and not is_speck)):
             findings.doubt(place, "成绩看不清")
+
+
+def _check_byes(table: Pairings, roster: Roster, findings: Findings) -> None:
+    """A covered opponent looks like a bye, so one is believed if it is named or nobody is left to be met."""
+    lone = [game for game in table.games if game.white is None]
+    all_seated = len(lone) == 1 and len(table.seats) == len(roster.players)
+    for game in lone:
+        if not all_seated and not any(is_bye(cell.text) for cell in findings.reading.rows[game.row - 1]):
+            findings.doubt(game.black.cells["name"], "没有读到对手，请核对是否轮空")

@@ -8,6 +8,8 @@ from shoutan_extract.photos.roster import Known, Roster, identify_all, likeness
 from shoutan_extract.sheets.tables import Pairings, Seat, number_key
 from shoutan_tournament.rules.spelling import clean_name, name_key
 
+CERTAIN = 0.99  # A name read with this much confidence is not mended.
+
 
 def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
     teams = {s.team for s in table.seats if s.team and not findings.is_doubtful(s.cells.get("team"))}
@@ -21,6 +23,11 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
         else:
             _doubt_stranger(seat, doubtful, roster, table, findings)
         _check_team(seat, player, teams, findings)
+        # The roster vouches for a player, but not that the model put them in the right row.
+        if all(
+            findings.cell(seat.cells[field]).model_only for field in seat.cells.keys() & {"number", "name"}
+        ):
+            findings.doubt(seat.cells["name"], "只有视觉模型读到，请核对")
         for field in doubtful - {"number", "name", "team", "prior_points"}:
             findings.doubt(seat.cells[field], UNCLEAR)
         numbers.append(number_key(player.number if player else seat.number))
@@ -35,7 +42,10 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
 def _mend_identity(seat: Seat, player: Known, findings: Findings) -> None:
     if "number" in seat.cells and number_key(seat.number) != number_key(player.number):
         findings.mend_seat(seat, "number", player.number)
-    if clean_name(seat.name) != clean_name(player.name):
+    if name_key(seat.name) != player.key and findings.cell(seat.cells["name"]).confidence >= CERTAIN:
+        # Another child may have stepped in, or the roster may itself have been misread.
+        findings.doubt(seat.cells["name"], f"名单上的 {player.number} 号是{player.name}", player.name)
+    elif clean_name(seat.name) != clean_name(player.name):
         findings.mend_seat(seat, "name", player.name)
 
 

@@ -57,7 +57,9 @@ def _open(content: bytes, filename: str) -> Iterable[Grid]:
         return [Grid(filename, rows)]
     text = decode_text(content)
     if text is None or _CONTROL.search(text):
-        raise Unreadable("请上传 Excel、CSV、PDF、图片，或者 UTF-8、GB18030、UTF-16 编码的文本")
+        raise Unreadable(
+            "请上传 Excel、CSV、PDF、JPEG、PNG、WebP、HEIC，或者 UTF-8、GB18030、UTF-16 编码的文本"
+        )
     return _open_text(text, filename)
 
 

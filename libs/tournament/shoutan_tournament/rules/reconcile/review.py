@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from shoutan_tournament.rules.reconcile.identity import Directory, People, agreed_people
 from shoutan_tournament.rules.reconcile.numbering import repeated_numbers
-from shoutan_tournament.rules.reconcile.rounds import Rounds, merge_sheets
-from shoutan_tournament.rules.reconcile.sources import Entries, Sheet, Source, Table
+from shoutan_tournament.rules.reconcile.rounds import Rounds, describe, merge_sheets
+from shoutan_tournament.rules.reconcile.sources import Entries, Pairing, Sheet, Source, Table
 from shoutan_tournament.rules.spelling import is_same_name
 
 
@@ -23,6 +23,7 @@ def differences(table: Table, earlier: Sequence[Source]) -> list[str]:
     if isinstance(table, Sheet):
         rounds, _ = merge_sheets(earlier)
         found += [*_repeated_boards(table), *_another_round(table, rounds), *_already_played(table, rounds)]
+        found += _displaced(table, rounds)
     return found
 
 
@@ -74,3 +75,24 @@ def _already_played(sheet: Sheet, rounds: Rounds) -> Iterator[str]:
         same = sum(other.same_game(pairing) is not None for pairing in games)
         if number != sheet.round and same > max(2, len(games) / 2):
             yield f"有{same}台的对阵与第{number}轮相同，表上的轮次可能写错了。"
+
+
+def _displaced(sheet: Sheet, rounds: Rounds) -> Iterator[str]:
+    """A second page whose boards begin again at 1 would wipe out the first. A photo may also be misread."""
+    if sheet.whole_round or sheet.round not in rounds:
+        return
+    live = rounds[sheet.round]
+    boards, numbers = {each.board for each in sheet.pairings} - {None}, {s.number for s in sheet.seats}
+    lost = [old for old in live.pairings if old.board in boards and numbers.isdisjoint(old.numbers)]
+    if sheet.from_photo:
+        kept = {old for new in sheet.pairings if (old := live.same_game(new)) and _stays(old, new)}
+        lost += [old for old in live.pairings if not numbers.isdisjoint(old.numbers) and old not in kept]
+    if len(lost) > (0 if sheet.from_photo else 2):
+        yield f"会替换第{sheet.round}轮已有的{len(lost)}台对阵，例如{describe(lost[0])}，请核对轮次和台号。"
+
+
+def _stays(old: Pairing, new: Pairing) -> bool:
+    same_board = old.board == new.board or None in (old.board, new.board)
+    return same_board and (
+        old.black.number == new.black.number or not (old.colours_known and new.colours_known)
+    )
