@@ -285,6 +285,13 @@ def test_a_photo_changes_no_live_game_without_review():
         assert "会替换" in "".join(differences(Sheet(1, [changed], from_photo=True), [FIRST]))
 
 
+def test_a_second_photo_that_lacks_the_boards_of_the_first_is_reviewed():
+    one, two, _ = FIRST.pairings
+    page_two = Sheet(1, [two._replace(board=None)], from_photo=True)
+    assert "没有拍全" in "".join(differences(page_two, [Sheet(1, [one])]))
+    assert differences(page_two, [Sheet(1, [one._replace(board=None)])]) == []
+
+
 def test_an_accepted_repeat_of_a_number_is_settled_by_name():
     assert reconcile([FIRST, with_black(SECOND, 1, number="5")]) == reconcile([FIRST, SECOND])
     twice = reconcile([FIRST, with_black(SECOND, 2, number="1", name="棋童1")])

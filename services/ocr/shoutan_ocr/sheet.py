@@ -1,6 +1,7 @@
 """A page made ready to read: clean, straight and the right way up."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from PIL.Image import Image
@@ -91,16 +92,21 @@ def _text_height(sheet: Sheet) -> float:
 
 
 def _right_way_up(engine: Engine, sheet: Sheet) -> Sheet:
-    """Words lie lengthwise, and read better one way than the other."""
-    wide = sum(box.width > 1.5 * box.height for box in sheet.text)
-    tall = sum(box.height > 1.5 * box.width for box in sheet.text)
-    if tall > wide:
-        sheet = sheet.turned()
-    words = [box for box in sheet.text if box.width > 1.5 * box.height > 0]
-    probes = [box.cut(sheet.image)[:, : 5 * box.height // 2] for box in words[:: len(words) // PROBES + 1]]
+    """Words lie lengthwise, and read better one way than the others. A column of digits may look like one."""
+    ways = [sheet, sheet.turned()]
+    lengths = [sum(box.width for box in _words(way)) for way in ways]
+    ways = [way for way, length in zip(ways, lengths, strict=True) if 3 * length >= max(lengths)]
 
-    def legibility(lines: list[Array]) -> float:
-        return sum(len(line.text) * line.confidence for line in engine.read(lines, as_cell))
+    def legibility(choice: tuple[Sheet, int]) -> float:
+        way, turns = choice
+        words = _words(way)
+        probes = [box.cut(way.image)[:, : 5 * box.height // 2] for box in words[:: len(words) // PROBES + 1]]
+        lines = engine.read([np.rot90(probe, turns) for probe in probes], as_cell)
+        return sum(len(line.text) * line.confidence for line in lines) / max(len(lines), 1)
 
-    upside_down = legibility([np.rot90(probe, 2) for probe in probes]) > legibility(probes)
-    return sheet.turned().turned() if upside_down else sheet
+    way, upside_down = max(product(ways, (0, 2)), key=legibility)
+    return way.turned().turned() if upside_down else way
+
+
+def _words(sheet: Sheet) -> list[Rect]:
+    return [box for box in sheet.text if box.width > 1.5 * box.height > 0]

@@ -76,6 +76,16 @@ def photographed(picture, degrees=5):
     return Image.fromarray((20 + 0.75 * np.asarray(turned) + grain).astype(np.uint8))
 
 
+@needs_fonts
+def test_lone_digits_do_not_turn_a_strip_on_its_side():
+    rows = [["1", "7", "青松少儿围棋", "4", "2", "0"], ["2", "8", "星位少儿围棋", "6", "3", "0"]] * 2
+    picture, font = Image.new("L", (1_400, 260), "white"), ImageFont.truetype(FONTS[0], 24)
+    for r, row in enumerate(rows):
+        for c, text in enumerate(row):
+            ImageDraw.Draw(picture).text((150 + 220 * c, 55 + 50 * r), text, "black", font, anchor="mm")
+    assert read_table(saved(picture)).texts == rows
+
+
 def test_dark_mode():
     assert games_in(saved(ImageOps.invert(first_boards()))) == GAMES[:3]
 

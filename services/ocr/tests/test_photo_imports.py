@@ -64,8 +64,11 @@ async def test_a_photo_becomes_the_round(event, runtime):
 
 async def test_a_second_photo_with_no_header_adds_to_the_first(event, runtime):
     admin, tournament = event
+    early = await admin.upload(tournament, upload_of(part(307, 448)), group="定段组", round=3)
+    assert "先上传带表头的那一页" in early["error"]
     assert (await admin.upload(tournament, upload_of(part(0, 313))))["status"] == "done"
-    state = await admin.upload(tournament, upload_of(part(307, 448)), group="定段组", round=3)
+    await admin.ok("POST", f"/api/admin/imports/{early['id']}/retry")
+    state = await admin.imported(early["id"])
     assert state["status"] == "done", state
     assert sorted(game.board for game in await runtime.db.find_all(GameRow)) == [1, 2, 3, 4, 5, 6]
 

@@ -9,11 +9,11 @@ from shoutan_common.messages.ocr import Reading
 from shoutan_common.runtime import Runtime
 from shoutan_extract.pairing_agent import read_tables
 from shoutan_extract.photos.findings import Findings, rewritten
-from shoutan_extract.photos.headers import with_header
+from shoutan_extract.photos.headers import header_of, with_header
 from shoutan_extract.photos.known import load_rosters
 from shoutan_extract.photos.mending import check
 from shoutan_extract.photos.roster import Roster
-from shoutan_extract.sheets import Grid, read_grids
+from shoutan_extract.sheets import Grid, NoTable, read_grids
 from shoutan_extract.sheets.tables import Table
 
 
@@ -29,9 +29,13 @@ async def read_recognised(runtime: Runtime, job: ImportFile) -> tuple[list[Table
         findings.doubt(place, "表头借自上一张照片，但之前几张的表头不一，请核对")
 
     async def read(reading: Reading) -> list[Table]:
-        return await read_tables(
-            runtime, [Grid(job.filename, reading.texts)], job.filename, job.tournament_id
-        )
+        grid = Grid(job.filename, reading.texts)
+        try:
+            return await read_tables(runtime, [grid], job.filename, job.tournament_id)
+        except NoTable as error:
+            if header_of(reading):
+                raise
+            raise NoTable(f"{error}如果这是后一页，请先上传带表头的那一页，再重试。") from None
 
     tables = await read(findings.reading)
     # What the sender says overrides the title, unless the picture holds several tables.

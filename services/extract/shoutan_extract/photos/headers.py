@@ -20,7 +20,7 @@ Header = list[list[Cell]]
 
 async def with_header(runtime: Runtime, job: ImportFile, reading: Reading) -> tuple[Reading, set[Place]]:
     """Also the places where recent photos disagree: another group's sheet may have white on the left."""
-    headers = [] if _header(reading) else await _recent_headers(runtime, job, max(map(len, reading.rows)))
+    headers = [] if header_of(reading) else await _recent_headers(runtime, job, max(map(len, reading.rows)))
     if not headers:
         return reading, set()
     disputed = {place for other in headers for place, _ in _words(headers[0]) - _words(other)}
@@ -40,7 +40,7 @@ async def _recent_headers(runtime: Runtime, job: ImportFile, width: int) -> list
     headers = []
     for (stored,) in await runtime.db.rows(others.limit(RECENT_PHOTOS)):
         with suppress(NotFound):
-            header = _header(Reading.model_validate_json(await runtime.bus.read_upload(stored)))
+            header = header_of(Reading.model_validate_json(await runtime.bus.read_upload(stored)))
             if header and len(header[-1]) == width:
                 headers.append([[Cell(text=cell.text) for cell in row] for row in header])
     return headers
@@ -50,6 +50,6 @@ def _words(header: Header) -> set[tuple[Place, str]]:
     return {((r, c), cell.text) for r, row in enumerate(header) for c, cell in enumerate(row) if cell.text}
 
 
-def _header(reading: Reading) -> Header:
+def header_of(reading: Reading) -> Header:
     above = takewhile(lambda row: not is_data(row), reading.rows)
     return [row for row in above if is_heading(row)][-2:]

@@ -8,7 +8,7 @@ from shoutan_extract.photos.roster import Known, Roster, identify_all, likeness
 from shoutan_extract.sheets.tables import Pairings, Seat, number_key
 from shoutan_tournament.rules.spelling import clean_name, name_key
 
-CERTAIN = 0.99  # A name read with this much confidence is not mended.
+CERTAIN = 0.999  # A name read with this much confidence is not mended.
 
 
 def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:

@@ -23,7 +23,7 @@ def differences(table: Table, earlier: Sequence[Source]) -> list[str]:
     if isinstance(table, Sheet):
         rounds, _ = merge_sheets(earlier)
         found += [*_repeated_boards(table), *_another_round(table, rounds), *_already_played(table, rounds)]
-        found += _displaced(table, rounds)
+        found += [*_displaced(table, rounds), *_boards_out_of_frame(table, rounds)]
     return found
 
 
@@ -96,3 +96,10 @@ def _stays(old: Pairing, new: Pairing) -> bool:
     return same_board and (
         old.black.number == new.black.number or not (old.colours_known and new.colours_known)
     )
+
+
+def _boards_out_of_frame(sheet: Sheet, rounds: Rounds) -> Iterator[str]:
+    if sheet.from_photo and (live := rounds.get(sheet.round)) and live.boards:
+        new = [each for each in sheet.pairings if each.white and not live.same_game(each)]
+        if new and not any(each.board for each in new):
+            yield f"第{sheet.round}轮已有的对阵都有台号，这张照片上却没有，可能没有拍全。"
