@@ -43,7 +43,8 @@ def _lines_in(cell: Array, size: float) -> list[Array] | None:
     if not cell.size:
         return []
     smooth = cv2.GaussianBlur(cell, (3, 3), 0)
-    darkest = int(smooth.min())
+    rim = max(round(0.15 * size), 1)  # Where a faded rule may be left.
+    darkest = int(smooth[rim:-rim, rim:-rim].min(initial=255))
     if darkest > INK and darkest > BLANK - 5 * (255 - np.median(smooth)):
         return []
     ink = _without_specks(smooth < 0.4 * darkest + 0.6 * 255, size)
