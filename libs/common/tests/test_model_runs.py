@@ -5,12 +5,14 @@ from decimal import Decimal
 import pytest
 from pydantic import BaseModel
 
-from shoutan_common.llm import errors
+from shoutan_common.llm import connection, errors
 from shoutan_common.llm.agents import CHAT, DIGEST, PHOTO
 from shoutan_common.llm.models import Models
 from shoutan_common.llm.prices import price_of
 from shoutan_common.llm.tools import Tool
 from shoutan_common.messages.billing import Account
+from shoutan_common.moderation.screen import Screen
+from shoutan_common.moderation.words import WordList
 from shoutan_common.settings import Settings
 from shoutan_testing.model import KEY, Refuse, Say, ScriptedModel, submit
 from shoutan_testing.providers import PROVIDERS
@@ -95,6 +97,18 @@ async def test_the_first_text_is_sent_alone_and_the_rest_in_batches(model, start
     await start(model).converse(ASK, on_text=on_text)
     assert "".join(pieces) == "首" + "字" * 100
     assert 1 < len(pieces) < 50
+
+
+async def test_batching_begins_only_once_moderation_has_let_a_word_through(model, start, monkeypatch):
+    shown, shown_at_rests = [], []
+
+    async def show(text):
+        shown.append(text)
+
+    monkeypatch.setattr(connection, "_until_next_tick", lambda: shown_at_rests.append(len(shown)) or 0.01)
+    model.script(Say([*"赌棋不好", *"。" * 20], gap=0.02))
+    await start(model).converse(ASK, on_text=Screen(show, WordList(["赌棋不行"]), None).write)
+    assert min(shown_at_rests) == 1
 
 
 async def test_the_last_call_has_no_tools(model, start):

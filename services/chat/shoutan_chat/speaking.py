@@ -82,11 +82,11 @@ class Speaker:
         )
 
     async def _converse(self, run: Run, messages: Sequence[ChatMessage], tools: Sequence[Tool[Any]]) -> None:
-        async def hear(text: str) -> None:
+        async def hear(text: str) -> bool:
             if not self.by_model:
                 self.by_model = True
                 self.watch.lap("first_token")
-            await screen.write(text)
+            return await screen.write(text)
 
         with ExitStack() as afterwards:  # The screen checks the answer's end as its block is left.
             async with screen_output(

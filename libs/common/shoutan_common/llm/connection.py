@@ -15,7 +15,7 @@ from shoutan_common.llm.reply import Reply
 from shoutan_common.llm.request import Request
 from shoutan_common.llm.transport import RestingStream, RestingTransport
 
-OnText = Callable[[str], Awaitable[None]]
+OnText = Callable[[str], Awaitable[bool | None]]  # True while its reader has yet to see a word.
 
 # The first text goes out at once, and the rest on the ticks of one clock. As every stream wakes at the same
 # tick, their frames cross NATS together, in one write.
@@ -52,10 +52,12 @@ class Connection:
     async def stream(self, request: Request, reply: Reply, on_text: OnText | None) -> None:
         """Fill `reply`, which stays the caller's so that a failed call can still be costed."""
         profile = await self.profile()
+        awaited: bool | None = True  # Moderation may hold the first text back until more has come.
 
         async def show() -> None:
-            if on_text and (text := reply.take_new_text()):
-                await on_text(text)
+            nonlocal awaited
+            if text := reply.take_new_text():
+                awaited = await on_text(text) if on_text else False
 
         async with aclosing(await self._post(request, profile)) as response:
             stream: RestingStream = response.extensions["stream"]
@@ -69,7 +71,7 @@ class Connection:
                         await show()
                     if reply.ended:
                         break
-                    if reply.text and not reply.finish_reason and len(data) < BACKLOG_BYTES:
+                    if not awaited and not reply.finish_reason and len(data) < BACKLOG_BYTES:
                         await stream.rest(_until_next_tick())
             except httpx2.TransportError as error:
                 raise ModelDown(str(error)) from None

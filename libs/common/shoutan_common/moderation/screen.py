@@ -32,9 +32,11 @@ class Screen:
         self._sec_check = sec_check
         self._shown = self._scanned = self._judged = 0  # Indexes into the text.
 
-    async def write(self, text: str) -> None:
+    async def write(self, text: str) -> bool:
+        """Whether all so far is still held back."""
         self.text += text
         await self._release(more_to_come=True)
+        return not self._shown
 
     async def flush(self) -> None:
         await self._release(more_to_come=False)
