@@ -25,7 +25,13 @@ def photo_of(words):
 
 
 async def balance(learner):
-    return (await learner.ok("GET", "/api/wallet"))["balance"]
+    """Once billing has settled every turn."""
+
+    async def settled():
+        wallet = await learner.ok("GET", "/api/wallet")
+        return not wallet["reserved"] and wallet
+
+    return (await eventually(settled))["balance"]
 
 
 async def test_a_dropped_stream_resumes_for_its_owner_alone(system, model):
