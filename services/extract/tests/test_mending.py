@@ -143,6 +143,13 @@ def test_a_blank_opponent_is_a_bye_when_nobody_is_left_to_be_met():
     assert (table.games[-1].result, doubts) == ("bye", [])
 
 
+def test_a_name_from_an_earlier_photo_overwrites_no_clear_reading():
+    roster = ROSTER._replace(from_photos=True)
+    (doubt,) = read(SHEET.replace("肖皓宇", "肖皓字~"), roster)[1]
+    assert (doubt.text, doubt.suggestion) == ("肖皓字", "肖皓宇")
+    assert read(SHEET.replace("肖皓宇", "肖皓字?"), roster)[1] == []
+
+
 def test_with_no_roster_only_doubtful_names_are_reviewed():
     assert read(SHEET.replace("青松棋院", "青松棋院?", 1), Roster())[1] == []
     (doubt,) = read(SHEET.replace("周轩", "周轩?"), Roster())[1]

@@ -1,5 +1,6 @@
 import io
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
@@ -7,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from shoutan_common.messages.imports import ImportFile
 from shoutan_common.messages.ocr import Cell, Reading
 from shoutan_common.tables.tournaments import GameRow, Player
+from shoutan_extract.photos.known import load_rosters
 from shoutan_ocr.vision import read_transcript
 from shoutan_testing.client import SAMPLES, eventually
 from shoutan_testing.model import Say
@@ -106,6 +108,14 @@ async def test_the_roster_mends_the_same_name(event, runtime):
     state = await admin.upload(tournament, smudged())
     assert state["status"] == "done", state
     assert any("已按名单改为“肖皓宇”" in warning for warning in state["warnings"])
+
+
+async def test_a_roster_is_from_photos_until_a_spreadsheet_comes(event, runtime):
+    admin, tournament = event
+    for file, from_photos in ((upload_of(part(0, 268)), True), (("2.csv", SECOND_ROUND.encode()), False)):
+        assert (await admin.upload(tournament, file))["status"] == "done"
+        (roster,) = await load_rosters(runtime.db, UUID(tournament), 4)
+        assert roster.from_photos == from_photos
 
 
 async def test_a_picture_dropped_over_nats_loses_its_location(event, runtime):

@@ -5,6 +5,7 @@ from uuid import UUID
 from sqlmodel import col, select
 
 from shoutan_common.db import Queries
+from shoutan_common.tables.imports import Import, SourceRow
 from shoutan_common.tables.tournaments import GameRow, Group, Player
 from shoutan_extract.photos.roster import Known, Roster
 from shoutan_tournament.rules.regulations import Scoring
@@ -17,6 +18,7 @@ async def load_rosters(db: Queries, tournament_id: UUID, round_number: int | Non
     in_event = col(GameRow.group_id).in_(ids)
     rounds = await db.rows(select(GameRow.group_id, GameRow.round).where(in_event).distinct())
     games = await db.find_all(GameRow, in_event, GameRow.round == (round_number or 0) - 1)
+    typed = await _groups_with_a_spreadsheet(db, tournament_id)
 
     def roster(group: Group) -> Roster:
         points = _possible_points(group, [game for game in games if game.group_id == group.id])
@@ -25,9 +27,17 @@ async def load_rosters(db: Queries, tournament_id: UUID, round_number: int | Non
             for each in players
             if each.group_id == group.id
         ]
-        return Roster(known, frozenset(number for of, number in rounds if of == group.id), group.name)
+        played = frozenset(number for of, number in rounds if of == group.id)
+        return Roster(known, played, group.name, from_photos=group.id not in typed)
 
     return list(map(roster, groups))
+
+
+async def _groups_with_a_spreadsheet(db: Queries, tournament_id: UUID) -> set[UUID]:
+    filename, grids_id = (col(Import.job)[key].as_string() for key in ("filename", "grids_id"))
+    live = select(SourceRow.group_id).join(Import).where(col(Import.undone_at).is_(None))
+    typed = live.where(Import.tournament_id == tournament_id, filename.is_not(None), grids_id.is_(None))
+    return {row.group_id for row in await db.rows(typed.distinct())}
 
 
 def _possible_points(group: Group, games: list[GameRow]) -> dict[str, frozenset[float]]:

@@ -28,6 +28,7 @@ class Roster(NamedTuple):
     players: Sequence[Known] = ()
     rounds: frozenset[int] = frozenset()  # Those that the group has.
     group: str = ""
+    from_photos: bool = False  # No spreadsheet has spelt its names.
 
     def has_most_of(self, seats: Sequence[Seat]) -> bool:
         names = {number_key(player.number): player.name for player in self.players}

@@ -2,13 +2,14 @@
 
 from collections import Counter
 
+from shoutan_common.messages.ocr import SURE
 from shoutan_extract.photos.findings import UNCLEAR, Findings
 from shoutan_extract.photos.points import check_points
 from shoutan_extract.photos.roster import Known, Roster, identify_all, likeness
 from shoutan_extract.sheets.tables import Pairings, Seat, number_key
 from shoutan_tournament.rules.spelling import clean_name, name_key
 
-CERTAIN = 0.999  # A name read with this much confidence is not mended.
+CERTAIN = 0.999  # A name read with this much confidence is not mended, even from a spreadsheet's.
 
 
 def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
@@ -19,7 +20,7 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
     numbers = []
     for seat, player, doubtful in zip(table.seats, players, doubts, strict=True):
         if player:
-            _mend_identity(seat, player, findings)
+            _mend_identity(seat, player, SURE if roster.from_photos else CERTAIN, findings)
         else:
             _doubt_stranger(seat, doubtful, roster, table, findings)
         _check_team(seat, player, teams, findings)
@@ -39,10 +40,10 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
             findings.doubt(seat.cells.get("number", seat.cells["name"]), f"{number} 出现了不止一次")
 
 
-def _mend_identity(seat: Seat, player: Known, findings: Findings) -> None:
+def _mend_identity(seat: Seat, player: Known, believed: float, findings: Findings) -> None:
     if "number" in seat.cells and number_key(seat.number) != number_key(player.number):
         findings.mend_seat(seat, "number", player.number)
-    if name_key(seat.name) != player.key and findings.cell(seat.cells["name"]).confidence >= CERTAIN:
+    if name_key(seat.name) != player.key and findings.cell(seat.cells["name"]).confidence >= believed:
         # Another child may have stepped in, or the roster may itself have been misread.
         findings.doubt(seat.cells["name"], f"名单上的 {player.number} 号是{player.name}", player.name)
     elif clean_name(seat.name) != clean_name(player.name):
