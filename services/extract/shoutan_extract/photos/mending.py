@@ -62,11 +62,7 @@ def _check_header(table: Pairings, findings: Findings) -> None:
         cells = findings.reading.rows[row]
         if is_heading(cells):
             for column, cell in enumerate(cells):
-                has_colour = bool({"黑", "白"} & set(cell.text))
-                run_together = len(cell.text) > LONGEST_HEADING
-                if (has_colour and (run_together or cell.model_only)) or (
-                    cell.text and cell.confidence < LEGIBLE
-                ):
+                if _is_unclear_heading(cell):
                     findings.doubt((row, column), "表头看不清")
     game = next((game for game in table.games if game.white), table.games[0])
     if game.white:
@@ -74,6 +70,13 @@ def _check_header(table: Pairings, findings: Findings) -> None:
         for field in left.keys() ^ right.keys():
             _, column = (left | right)[field]
             findings.doubt((max(first - 1, 0), column), "只有一方读到了这一列")
+
+
+def _is_unclear_heading(cell: Cell) -> bool:
+    run_together = len(cell.text) > LONGEST_HEADING
+    if {"黑", "白"} & set(cell.text) and (run_together or cell.model_only):
+        return True
+    return bool(cell.text) and cell.confidence < LEGIBLE
 
 
 def _check_results(games: list[Game], findings: Findings) -> None:

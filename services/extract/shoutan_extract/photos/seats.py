@@ -24,10 +24,7 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
         else:
             _doubt_stranger(seat, doubtful, roster, table, findings)
         _check_team(seat, player, teams, findings)
-        # The roster vouches for a player, but not that the model put them in the right row.
-        if all(
-            findings.cell(seat.cells[field]).model_only for field in seat.cells.keys() & {"number", "name"}
-        ):
+        if _only_the_model_saw(seat, findings):
             findings.doubt(seat.cells["name"], "只有视觉模型读到，请核对")
         for field in doubtful - {"number", "name", "team", "prior_points"}:
             findings.doubt(seat.cells[field], UNCLEAR)
@@ -40,14 +37,24 @@ def check_seats(table: Pairings, roster: Roster, findings: Findings) -> None:
             findings.doubt(seat.cells.get("number", seat.cells["name"]), f"{number} 出现了不止一次")
 
 
+def _only_the_model_saw(seat: Seat, findings: Findings) -> bool:
+    """The roster vouches for a player, but not that the model put them in the right row."""
+    identity = seat.cells.keys() & {"number", "name"}
+    return all(findings.cell(seat.cells[field]).model_only for field in identity)
+
+
 def _mend_identity(seat: Seat, player: Known, believed: float, findings: Findings) -> None:
     if "number" in seat.cells and number_key(seat.number) != number_key(player.number):
         findings.mend_seat(seat, "number", player.number)
     if name_key(seat.name) != player.key and findings.cell(seat.cells["name"]).confidence >= believed:
         # Another child may have stepped in, or the roster may itself have been misread.
-        findings.doubt(seat.cells["name"], f"名单上的 {player.number} 号是{player.name}", player.name)
+        _doubt_name(seat, player, findings)
     elif clean_name(seat.name) != clean_name(player.name):
         findings.mend_seat(seat, "name", player.name)
+
+
+def _doubt_name(seat: Seat, holder: Known, findings: Findings) -> None:
+    findings.doubt(seat.cells["name"], f"名单上的 {holder.number} 号是{holder.name}", holder.name)
 
 
 def _doubt_stranger(
@@ -55,7 +62,7 @@ def _doubt_stranger(
 ) -> None:
     holder = next((p for p in roster.players if number_key(p.number) == number_key(seat.number)), None)
     if holder:
-        findings.doubt(seat.cells["name"], f"名单上的 {holder.number} 号是{holder.name}", holder.name)
+        _doubt_name(seat, holder, findings)
     elif roster.is_whole_before(table.round):
         namesake = next((p.number for p in roster.players if p.key == name_key(seat.name)), None)
         findings.doubt(seat.cells.get("number", seat.cells["name"]), "名单上对不上这位棋手", namesake)
